@@ -44,7 +44,7 @@ INLINE float step_square(float value) { return value * value; }
 INLINE float step_reciprocal(float value) { return 1.0f / value; }
 INLINE float step_sign(float value) { return value > 0.0f ? 1.0f : value < 0.0f ? -1.0f : value; }
 INLINE float step_abs(float value) { return fabs(value); }
-INLINE float step_round_half_to_even(float value) { return rint(value); }
+INLINE float step_round_half_to_even(float value) { return nearest_integer(value); }
 INLINE float step_round_half_away_from_zero(float value) { return round(value); }
 INLINE float step_sqrt(float value) { return sqrt(value); }
 INLINE float step_exp(float value) { return exp(value); }
@@ -67,7 +67,7 @@ INLINE float step_acosh(float value) { return acosh(value); }
 INLINE float step_atanh(float value) { return atanh(value); }
 
 INLINE float step_quantize(float value, float scale, float zero_point) {
-  return rint(value / scale) + zero_point;
+  return nearest_integer(value / scale) + zero_point;
 }
 INLINE float step_quantize_half_away(float value, float scale, float zero_point) {
   return round(value / scale) + zero_point;
@@ -90,7 +90,8 @@ INLINE float value_of_level(float level, float steps, float low, float high) {
 }
 INLINE float step_levels(float value, float steps, float input_low, float input_high, float output_low,
                          float output_high) {
-  return value_of_level(rint(level_of(value, steps, input_low, input_high)), steps, output_low, output_high);
+  return value_of_level(nearest_integer(level_of(value, steps, input_low, input_high)), steps, output_low,
+                        output_high);
 }
 INLINE float step_levels_half_away(float value, float steps, float input_low, float input_high,
                                    float output_low, float output_high) {

@@ -132,13 +132,15 @@ INLINE void TENSOR(gather)(float* values, int count, const global TENSOR(type) *
                          varying_axes & 16 ? first.y : 0, varying_axes & 32 ? first.x : 0};
   const bool varies = (varying_axes >> axis & 1) != 0;
   if (count > 1 && varies && axis == OPTION(INNER_AXIS)) {
-    // The test is on the address, since a buffer over host memory may start anywhere.
+    // A CPU's compiler makes a vector of single loads, at any address. Elsewhere the test is on the address,
+    // since a buffer over host memory may start anywhere.
     const global TENSOR(type)* from = data + TENSOR(locate)(tensor, at);
     const int bytes = count * TENSOR(bytes);
     const index_t lane = (component(tensor.lead, axis) + component(at, axis)) % OPTION(INNER_BLOCK);
-    if (aligned || ((size_t)from % access_bytes(bytes, bytes) == 0 &&
+    if (aligned || ((CLANG_ON_CPU || (size_t)from % access_bytes(bytes, bytes) == 0) &&
                     (OPTION(INNER_BLOCK) == 1 || lane + count <= OPTION(INNER_BLOCK)))) {
-      TENSOR(load_floats)(values, from, count, count);
+      fetch_ahead(from, 1024);
+      TENSOR(load_floats)(values, from, count, CLANG_ON_CPU ? 1 : count);
       return;
     }
   }

@@ -68,7 +68,7 @@ typedef uint u32_type;
 #define u32_exceeds_int 1
 INLINE float u32_to_float(uint value) { return (float)value; }
 INLINE uint u32_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p32f ? UINT_MAX : (uint)rint(fmax(value, 0.0f));
+  return value != value ? 0 : value >= 0x1p32f ? UINT_MAX : (uint)nearest_integer(fmax(value, 0.0f));
 }
 
 typedef int i32_type;
@@ -80,7 +80,7 @@ typedef int i32_type;
 #define i32_exceeds_int 0
 INLINE float i32_to_float(int value) { return (float)value; }
 INLINE int i32_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p31f ? INT_MAX : (int)rint(fmax(value, -0x1p31f));
+  return value != value ? 0 : value >= 0x1p31f ? INT_MAX : (int)nearest_integer(fmax(value, -0x1p31f));
 }
 
 typedef long i64_type;
@@ -92,7 +92,7 @@ typedef long i64_type;
 #define i64_exceeds_int 1
 INLINE float i64_to_float(long value) { return (float)value; }
 INLINE long i64_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p63f ? LONG_MAX : (long)rint(fmax(value, -0x1p63f));
+  return value != value ? 0 : value >= 0x1p63f ? LONG_MAX : (long)nearest_integer(fmax(value, -0x1p63f));
 }
 
 typedef ushort f16_type;

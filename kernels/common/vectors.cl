@@ -22,21 +22,6 @@ INLINE input_vector load_input(const global input_type* from) {
   return ((const global unaligned_input*)from)->lanes;
 }
 
-// Asks for the cache line `bytes` further on, which need not exist. The built-in `prefetch` does nothing on
-// PoCL.
-INLINE void fetch_ahead(const global void* from, long bytes) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-  __builtin_prefetch((const void*)((size_t)from + bytes));
-#endif
-}
-
-// The same for a line that is needed too late to stay in the first cache.
-INLINE void fetch_far_ahead(const global void* from, long bytes) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-  __builtin_prefetch((const void*)((size_t)from + bytes), 0, 2);
-#endif
-}
-
 // A store that misses the cache holds up all that follow it.
 INLINE void store_output(global output_type* to, output_vector values) {
   fetch_ahead(to, 1024);
@@ -100,7 +85,7 @@ INLINE output_vector from_floats(floats values) {
 // A loop over a constant number of lanes that do not depend on one another. It becomes one vector operation
 // for each scalar one.
 #define PRAGMA(words) _Pragma(#words)
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if CLANG_ON_CPU
 #define FOR_LANES(lane, count)                                                       \
   PRAGMA(clang loop unroll(disable) vectorize(assume_safety) vectorize_width(count)) \
   for (long lane = 0; lane < (count); ++lane)

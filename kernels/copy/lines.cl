@@ -6,6 +6,8 @@
 
 typedef struct {
   index_t axis, from_step, to_step;
+  // In bytes, to the same line of the next tile.
+  index_t next_input;
 } line_direction;
 
 INLINE void move_line(const epilogue_state* fused, global output_type* to, index_t to_step,
@@ -32,6 +34,14 @@ INLINE void move_any_line(const epilogue_state* fused, global output_type* to, c
   }
 }
 
+// The hardware foresees the accesses of a long line, but not where the next short one lies.
+INLINE void fetch_line(global output_type* to, const global input_type* from, line_direction line,
+                       int count) {
+  if (line.from_step != 1 || count * input_bytes > 1024) return;
+  for (int byte = 0; byte < count * input_bytes; byte += 64) fetch_far_ahead(from, line.next_input + byte);
+  for (int byte = 0; byte < count * output_bytes; byte += 64) fetch_ahead(to, 1024 + byte);
+}
+
 // `starts` is the tile with an extent of 1 along the lines: the box of their first positions.
 kernel void copy_lines(const global input_type* restrict input, global output_type* restrict output,
                        merged_copy copy, walk order, coordinate starts, line_direction line,
@@ -44,7 +54,9 @@ kernel void copy_lines(const global input_type* restrict input, global output_ty
   do {
     const int elements = OUTPUT_INNER_BLOCK > 1 ? lanes_in(copy.extent, at, (int)line.axis, stored) : stored;
     global output_type* to = output + target_of(copy, at);
-    move_any_line(&fused, to, input + source_of(copy, at), line, elements, (int)copy.shift, at);
+    const global input_type* from = input + source_of(copy, at);
+    fetch_line(to, from, line, elements);
+    move_any_line(&fused, to, from, line, elements, (int)copy.shift, at);
     for (int tail = elements; tail < stored; ++tail) to[tail * line.to_step] = 0;
   } while (step_through(&at, origin, starts, copy.stored));
 }

@@ -159,10 +159,14 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_lines(
   for (index_t plane = own.plane; plane < own.plane_end; ++plane) {
     coordinate at = plane_corner(grid, plane);
     row_taps along = {window_at(&taps, AXIS_Z, at.z, 0)};
+    int picked_row = -1;  // Nearest needs no new lines for a row that it repeats.
     for (at.y = own.y; at.y < own.y_end; ++at.y) {
       move_to_row(&along, &taps, at.y);
       const float row_coverage = along.layers.coverage * along.rows.coverage;
-      if (row_coverage != 0.0f) fill_lines(lines, grid.line_pitch, &source, at, &taps, &along, read);
+      if (row_coverage != 0.0f && along.rows.first != picked_row) {
+        fill_lines(lines, grid.line_pitch, &source, at, &taps, &along, read);
+        if (TAPS == 1 && !HAS_FILL) picked_row = along.rows.first;
+      }
       global output_type* to[FEATURES];
 #pragma unroll
       for (int feature = 0; feature < FEATURES; ++feature) {

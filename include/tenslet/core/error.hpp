@@ -36,14 +36,22 @@ private:
 
 namespace detail {
 
+[[gnu::noinline]] inline status refusal_of(std::initializer_list<piece> pieces) {
+  return status(joined(pieces));
+}
+
+[[noreturn, gnu::noinline]] inline void throw_invalid_request(std::initializer_list<piece> pieces) {
+  throw invalid_request(joined(pieces));
+}
+
 template <class... Parts>
 [[gnu::cold]] status refuse(const Parts&... parts) {
-  return status(text(parts...));
+  return refusal_of({{&parts, writer_of<Parts>}...});
 }
 
 template <class... Parts>
 [[noreturn, gnu::cold]] void fail(const Parts&... parts) {
-  throw invalid_request(text(parts...));
+  throw_invalid_request({{&parts, writer_of<Parts>}...});
 }
 
 inline void require(const status& outcome) {

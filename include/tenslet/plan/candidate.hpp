@@ -48,7 +48,7 @@ struct target {
 /// A plan, or the reason to decline.
 struct planning {
   planning(plan made) : steps(std::move(made)) {}
-  explicit planning(std::string why) : reason(std::move(why)) {}
+  [[gnu::noinline]] explicit planning(std::initializer_list<piece> why) : reason(joined(why)) {}
 
   plan steps;
   std::string reason;
@@ -56,7 +56,7 @@ struct planning {
 
 template <class... Parts>
 [[gnu::cold]] planning decline(const Parts&... parts) {
-  return planning(text(parts...));
+  return planning(std::initializer_list<piece>{{&parts, writer_of<Parts>}...});
 }
 
 /// Which devices a kernel's geometry is made for. On the others it runs only if it is asked for by name.

@@ -62,8 +62,8 @@ public:
   launch_builder(plan& owner, std::string_view kernel, std::initializer_list<std::string_view> files)
       : owner_(owner) {
     launch_.kernel = kernel;
-    append(launch_.source, sources::common_index, sources::common_types, sources::common_words,
-           sources::common_steps);
+    append(launch_.source, sources::common_index, sources::common_cpu, sources::common_types,
+           sources::common_words, sources::common_steps);
     for (const std::string_view file : files) body_ += file;
   }
 

@@ -64,28 +64,4 @@ constexpr coordinate line_along(axis which, std::int64_t length, coordinate box 
   return box;
 }
 
-/// From a position to its neighbour, as long as both are in one block.
-constexpr std::int64_t step_of(const axis_addressing& along) {
-  return along.block > 1 ? along.lane_stride : along.stride;
-}
-
-/// Whether each run of `length` positions that starts at a multiple of `length` is evenly spaced in memory.
-constexpr bool is_even(const axis_addressing& along, std::int64_t length) {
-  return along.block == 1 || length == 1 || (along.block % length == 0 && along.pad_begin % length == 0);
-}
-
-/// Whether the box of `share` positions that an item takes always starts at a multiple of `alignment`
-/// elements. The boxes tile `extents`, and each is evenly spaced.
-inline bool is_aligned(const std::array<axis_addressing, maximum_rank>& axes, std::int64_t origin,
-                       const coordinate& extents, const coordinate& share, std::int64_t alignment) {
-  bool aligned = origin % alignment == 0;
-  for (std::size_t each = 0; each < maximum_rank; ++each) {
-    const axis_addressing& along = axes[each];
-    if (extents[each] <= share[each]) continue;
-    aligned = aligned && share[each] * step_of(along) % alignment == 0 &&
-              (along.block == 1 || along.stride % alignment == 0);
-  }
-  return aligned;
-}
-
 }  // namespace tenslet::detail

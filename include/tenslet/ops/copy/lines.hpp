@@ -44,6 +44,19 @@ inline std::int64_t line_length(const merged_copy& copy, const coordinate& tile,
   return length;
 }
 
+/// In bytes, on both sides. Tiles follow one another in the output's order.
+inline std::array<std::int64_t, 2> distance_to_next(const merged_copy& copy, const coordinate& tile) {
+  for (const level& each : std::span(copy.output.levels.data(), copy.output.level_count)) {
+    const std::int64_t size = tile[slot(each.along)];
+    if (size >= copy.stored[slot(each.along)] || (each.block > 1 && size >= each.block)) continue;
+    const auto bytes = [&](const copy_side& side) {
+      return (side[each.along].term(size) - side[each.along].term(0)) * side.bytes();
+    };
+    return {bytes(copy.input), bytes(copy.output)};
+  }
+  return {};
+}
+
 /// See kernels/copy/squares.cl.
 struct copy_squares : merged_copy_kernel {
   static constexpr std::string_view name = "copy_squares";
@@ -93,20 +106,6 @@ struct copy_squares : merged_copy_kernel {
         .finish();
     return steps;
   }
-
-private:
-  /// In bytes, on both sides. Tiles follow one another in the output's order.
-  static std::array<std::int64_t, 2> distance_to_next(const merged_copy& copy, const coordinate& tile) {
-    for (const level& each : std::span(copy.output.levels.data(), copy.output.level_count)) {
-      const std::int64_t size = tile[slot(each.along)];
-      if (size >= copy.stored[slot(each.along)] || (each.block > 1 && size >= each.block)) continue;
-      const auto bytes = [&](const copy_side& side) {
-        return (side[each.along].term(size) - side[each.along].term(0)) * side.bytes();
-      };
-      return {bytes(copy.input), bytes(copy.output)};
-    }
-    return {};
-  }
 };
 
 /// See kernels/copy/lines.cl.
@@ -121,7 +120,7 @@ struct copy_lines : merged_copy_kernel {
 
   /// The tile counts elements.
   static constexpr tiling tiling_for(const signature& tags) {
-    return {1, 524288 / (tags.input.bytes() + tags.output.bytes())};
+    return {1, 131072 / (tags.input.bytes() + tags.output.bytes())};
   }
 
   static planning plan(const copy_definition& definition, const problem& task, const target& where) {
@@ -144,7 +143,8 @@ struct copy_lines : merged_copy_kernel {
     copy.start(builder, order);
     builder.constants(constants{static_cast<int>(copy.varies[slot(along)] ? along : axis::plane)})
         .numbers("starts", {starts.begin(), starts.end()})
-        .numbers("line", {static_cast<std::int64_t>(along), copy.input.step(along), copy.output.step(along)})
+        .numbers("line", {static_cast<std::int64_t>(along), copy.input.step(along), copy.output.step(along),
+                          distance_to_next(copy, tile)[0]})
         .number("length", length)
         .fuse(task.fused)
         .items(order.count(), 1)

@@ -8,6 +8,7 @@
 #include <tenslet/core/view.hpp>
 #include <tenslet/kernels/copy.hpp>
 #include <tenslet/ops/copy/definition.hpp>
+#include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/walk.hpp>
 

@@ -46,13 +46,14 @@ struct pool_bands : strided_pool_kernel {
     const std::int64_t all_features = pool.stored[slot(axis::f)];
     if (!planar && all_features < lanes && !where.forced) return decline("the features do not fill a vector");
 
-    // The band and its lines stay in the first cache. Loops may run one wide vector past the end of a row.
+    // The band and its lines stay in the first cache, but planes with a stride of 1 gain more from sharing
+    // rows in a taller band. Loops may run one wide vector past the end of a row.
     const std::int64_t pixel = planar ? 1 : from.block > 1 ? from.block : balanced(all_features, 128);
-    const std::int64_t wanted = std::min<std::int64_t>(where.variant == 0   ? 16384
-                                                       : where.variant == 1 ? 32768
-                                                                            : 131072,
-                                                       where.device.local_memory_bytes / 2) /
-                                pool.partial_bytes();
+    constexpr std::array<std::int64_t, variants> band_bytes{16384, 32768, 131072};
+    const int size = ((planar && y.stride == 1 ? 2 : 0) + where.variant) % variants;
+    const std::int64_t wanted =
+        std::min(band_bytes[static_cast<std::size_t>(size)], where.device.local_memory_bytes / 2) /
+        pool.partial_bytes();
     const auto pitch_for = [&, &x = x](std::int64_t columns) {
       const std::int64_t wide = std::max(64 / pool.partial_bytes(), lanes);
       return round_up(span_of(x, planar ? std::max(columns, lanes) + 1 : columns) * pixel + 2 * wide, wide);

@@ -6,6 +6,7 @@
 
 #include <tenslet/kernels/pool.hpp>
 #include <tenslet/ops/pool/definition.hpp>
+#include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/transfer.hpp>
 #include <tenslet/plan/walk.hpp>
@@ -22,13 +23,9 @@ constexpr std::int64_t balanced(std::int64_t all, std::int64_t most) {
   return ceil_divide(all, ceil_divide(all, std::max<std::int64_t>(most, 1)));
 }
 
-/// Whether each run of `width` positions along an axis is adjacent in memory, and aligned to as many.
-inline bool has_aligned_runs(const addressing& tensor, const coordinate& extents, axis along,
-                             std::int64_t width) {
-  std::array<axis_addressing, maximum_rank> axes{};
-  for (const axis which : tensor_axes) axes[slot(which)] = tensor[which];
-  return step_of(tensor[along]) == 1 && is_even(tensor[along], width) &&
-         is_aligned(axes, tensor.origin(), extents, line_along(along, width), width);
+/// The most input positions from the start of the first of `count` windows to the end of the last.
+constexpr std::int64_t span_of(const pool_axis& along, std::int64_t count) {
+  return along.adaptive ? count * along.input / along.output + 2 : (count - 1) * along.stride + along.span();
 }
 
 /// A pooling on its way to a launch. A planner may change the options, and how the input is addressed.
@@ -65,11 +62,11 @@ struct pool_launch {
 
   void use_vendor_instructions(const target& where) { options.ptx = where.takes_ptx(sources::pool_ptx); }
 
-  /// Whether items can load, and store, aligned runs of `width` features. Loads may reach into a block tail.
+  /// Whether items can load, and store, aligned runs of `width` features, which both tensors have innermost.
+  /// Loads may reach into a block tail.
   [[gnu::noinline]] bool has_feature_runs(std::int64_t width) const {
     return from[axis::f].stored() % width == 0 && to[axis::f].stored() % width == 0 &&
-           has_aligned_runs(from, on_all_axes(task.input().extents, 1), axis::f, width) &&
-           has_aligned_runs(to, stored, axis::f, width);
+           runs_are_aligned(task.input(), width) && runs_are_aligned(task.output(), width);
   }
 
   /// If there is one window, over evenly spaced pixels, presents them as one long column.

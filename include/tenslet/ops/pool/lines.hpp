@@ -49,14 +49,11 @@ struct pool_lines : strided_pool_kernel {
     const bool adjacent = pool.from[axis::x].stride == features;
     const std::int64_t pixel = adjacent && from.pad_begin + from.pad_end > 0 ? features + 1 : features;
 
-    const auto span_of = [&x = x](std::int64_t count) {
-      return x.adaptive ? count * x.input / x.output + 2 : (count - 1) * x.stride + x.span();
-    };
     std::int64_t columns = x.output;
     while (columns > 1 &&
-           span_of(columns) * pixel > std::max(wanted, std::min(4 * x.span() * pixel, capacity)))
+           span_of(x, columns) * pixel > std::max(wanted, std::min(4 * x.span() * pixel, capacity)))
       columns = ceil_divide(columns, 2);
-    const std::int64_t pitch = span_of(columns) * pixel;
+    const std::int64_t pitch = span_of(x, columns) * pixel;
     if (pitch > capacity) return decline("one window's line does not fit in local memory");
     const std::int64_t rows = std::clamp<std::int64_t>(wanted / pitch, 1, y.output);
     if (whole_planes) features = std::clamp<std::int64_t>(65536 / y.input, 1, pool.stored[slot(axis::f)]);

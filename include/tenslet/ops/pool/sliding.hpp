@@ -20,20 +20,28 @@ inline sliding_constants sliding_constants_of(const pool_geometry& windows, std:
           x.window, x.stride, x.dilation, width,    rows};
 }
 
-/// The input positions from the start of the first of `count` windows to the end of the last.
-constexpr std::int64_t span_of(const axis_window& along, std::int64_t count) {
-  return (count - 1) * along.stride + along.span();
-}
-
 /// An item keeps a bit for each position that it spans.
 inline constexpr std::int64_t longest_span = 63;
 
 /// Of two run lengths, the one that covers an axis with less work. Each run costs its span, and a start.
-constexpr std::int64_t cheaper_run(const axis_window& along, std::int64_t shorter, std::int64_t longer) {
+constexpr std::int64_t cheaper_run(const pool_axis& along, std::int64_t shorter, std::int64_t longer) {
   const auto work = [&](std::int64_t run) {
     return capped_product(ceil_divide(along.output, run), span_of(along, run) + run + 6);
   };
   return work(longer) < work(shorter) ? longer : shorter;
+}
+
+/// Starts a launch of `kernel`, whose items or groups each take `rows` windows of `width` adjacent elements.
+inline launch_builder start_sliding(pool_launch& pool, const target& where, std::string_view kernel,
+                                    std::string_view source, walk& order, std::int64_t width,
+                                    std::int64_t rows) {
+  pool.use_vendor_instructions(where);
+  launch_builder builder =
+      pool.start(kernel, {sources::common_walk, sources::pool_loads, sources::pool_sliding, source});
+  order.through(pool.task.output().layout)
+      .add_to(builder)
+      .constants(sliding_constants_of(pool.windows, width, rows));
+  return builder;
 }
 
 /// See kernels/pool/folds.cl.
@@ -60,9 +68,8 @@ struct pool_folds : kernel_defaults {
     if (x.stride != x.window || x.span() != x.window || x.pad_begin > 0 || x.output * x.window > x.input ||
         folds * x.window != width)
       return decline("the windows do not tile a load");
-    if (x.output % folds != 0 ||
-        !has_aligned_runs(pool.from, on_all_axes(task.input().extents, 1), axis::x, width) ||
-        !has_aligned_runs(pool.to, pool.stored, axis::x, folds))
+    if (x.output % folds != 0 || !runs_are_aligned(task.input(), width) ||
+        !runs_are_aligned(task.output(), folds))
       return decline("rows are not aligned to ", width, " elements");
     const std::int64_t rows = (where.variant == 0   ? 1
                                : where.variant == 1 ? 2
@@ -71,12 +78,8 @@ struct pool_folds : kernel_defaults {
     if (span_of(y, rows) > 16 || z.window > 4)
       return decline("the window is too large for an item's registers");
 
-    pool.use_vendor_instructions(where);
     walk order(pool.stored, line_along(axis::x, folds, line_along(axis::y, rows)));
-    order.through(task.output().layout);
-    launch_builder builder = pool.start(
-        name, {sources::common_walk, sources::pool_loads, sources::pool_sliding, sources::pool_folds});
-    order.add_to(builder).constants(sliding_constants_of(pool.windows, width, rows));
+    launch_builder builder = start_sliding(pool, where, name, sources::pool_folds, order, width, rows);
     builder.fuse(task.fused).items(order.count(), 128).finish();
     return std::move(pool.steps);
   }
@@ -116,12 +119,8 @@ struct pool_columns : strided_pool_kernel {
                                     : pool.input_bytes() > 1 && x.window > 7 * x.stride;
     if (!where.forced && !pool.options.argmax && reloads) return decline("would load each element too often");
 
-    pool.use_vendor_instructions(where);
     walk order(pool.stored, line_along(axis::f, width, line_along(axis::y, rows)));
-    order.through(task.output().layout);
-    launch_builder builder = pool.start(
-        name, {sources::common_walk, sources::pool_loads, sources::pool_sliding, sources::pool_columns});
-    order.add_to(builder).constants(sliding_constants_of(pool.windows, width, rows));
+    launch_builder builder = start_sliding(pool, where, name, sources::pool_columns, order, width, rows);
     if (pool.options.argmax) builder.tensor("argmax", output_buffer(1), task.outputs[1]);
     builder.fuse(task.fused).items(order.count(), 128).finish();
     return std::move(pool.steps);
@@ -132,7 +131,7 @@ private:
 
   /// Enough to keep many loads in flight and to share the overlap, but not to run out of registers.
   static std::int64_t best_rows(const pool_launch& pool, std::int64_t width, bool overlaps_much) {
-    const axis_window& y = pool.windows.axes[1];
+    const pool_axis& y = pool.windows.axes[1];
     if (width > 1) return overlaps_much ? 6 : pool.input_bytes() == 1 ? 4 : y.stride == 1 ? 3 : 2;
     if (y.stride == 1) return cheaper_run(y, 7, 12);
     if (pool.input_bytes() > 2) return 2;
@@ -162,7 +161,7 @@ struct pool_separable : strided_pool_kernel {
     if (!definition.slides() || definition.has_argmax())
       return decline("needs a sliding window, and no argmax");
     const auto& [z, y, x] = pool.windows.axes;
-    const auto run_along = [&](const axis_window& along) {
+    const auto run_along = [&](const pool_axis& along) {
       const std::int64_t shorter = ceil_divide(where.variant % 3 == 2 ? 14 : 8, along.stride),
                          longer = ceil_divide(where.variant % 3 == 0 ? 20 : 14, along.stride);
       return span_of(along, longer) * z.window <= longest_span ? cheaper_run(along, shorter, longer)
@@ -203,14 +202,9 @@ struct pool_separable : strided_pool_kernel {
     append_divider(tile, features);
     tile.insert(tile.end(), {inputs, outputs, input_pitch, output_pitch});
 
-    pool.use_vendor_instructions(where);
     walk order(pool.stored, {1, features, 1, 1, rows, outputs});
-    order.through(task.output().layout);
-    launch_builder builder = pool.start(
-        name, {sources::common_walk, sources::pool_loads, sources::pool_sliding, sources::pool_separable});
-    order.add_to(builder)
-        .constants(sliding_constants_of(pool.windows, 1, rows))
-        .constants(constants{columns})
+    launch_builder builder = start_sliding(pool, where, name, sources::pool_separable, order, 1, rows);
+    builder.constants(constants{columns})
         .numbers("tile", tile)
         .local_memory("narrow", features * input_pitch * pool.partial_bytes())
         .local_memory("whole", features * output_pitch * pool.partial_bytes())

@@ -39,8 +39,8 @@ struct resample_picks : cell_kernel {
     const job_tables tables(job, 1);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {sources::common_transfer, tables.source(), sources::resample_sampling,
-                           sources::resample_stage, sources::resample_cells, sources::resample_picks});
+                          {sources::common_transfer, tables.source(), sources::resample_stage,
+                           sources::resample_cells, sources::resample_picks});
     launch.constants(saturating_transfer(task.input().type, task.output().type))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
@@ -76,16 +76,15 @@ struct resample_columns : cell_kernel {
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
     const int natural = axis_filter::natural_taps(job.rule.filter);
-    const job_tables tables(job, job.along(axis::x).input >= natural ? natural : 0);
+    job_tables tables(job, job.along(axis::x).input >= natural ? natural : 0);
     const bool is_natural =
         job.along(axis::x).input >= natural &&
         (job.regions ? job.fixed_taps() != 0
                      : tables.along(axis::x).taps() == natural && tables.along(axis::y).taps() == natural);
-    const bool ptx = where.takes_ptx(sources::resample_ptx);
+    tables.use_vendor_instructions(where);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {ptx ? sources::resample_ptx : "", tables.source(), sources::resample_sampling,
-                           sources::resample_stage, sources::resample_cells,
+                          {tables.source(), sources::resample_stage, sources::resample_cells,
                            job.frame ? sources::resample_frame_source : sources::resample_tensor_source,
                            sources::resample_columns});
     if (job.frame) {
@@ -104,7 +103,7 @@ struct resample_columns : cell_kernel {
     const bool prefetches = is_natural && !job.regions && !(cuts && cells.width() == 1);
     launch.constants(constants{is_natural && cells.has_runs_along_x() && tables.along(axis::x).creeps(), cuts,
                                prefetches});
-    tables.pass(launch, steps, task, where, ptx);
+    tables.pass(launch, steps, task, where);
     launch.fuse(task.fused).finish();
     return steps;
   }

@@ -8,6 +8,7 @@
 #include <tenslet/kernels/resample.hpp>
 #include <tenslet/ops/resample/placement.hpp>
 #include <tenslet/ops/resample/taps.hpp>
+#include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/transfer.hpp>
 
@@ -108,14 +109,18 @@ public:
   /// Needs a job without regions.
   const tap_table& along(axis which) const { return tables_[slot(which) - slot(axis::z)]; }
 
-  /// The file that defines the `sampler`.
-  std::string_view source() const {
-    return job_.regions ? sources::resample_region_taps : sources::resample_table_taps;
+  /// For kernels that prefetch. Comes before `source` and `pass`.
+  void use_vendor_instructions(const target& where) { ptx_ = where.takes_ptx(sources::resample_ptx); }
+
+  /// The files that every resample kernel starts with.
+  std::string source() const {
+    return text(ptx_ ? sources::resample_ptx : "",
+                job_.regions ? sources::resample_region_taps : sources::resample_table_taps,
+                sources::resample_sampling);
   }
 
   /// Adds the arguments behind SAMPLER_PARAMETERS, and the constants of sampling.cl.
-  void pass(launch_builder& launch, plan& steps, const problem& task, const target& where,
-            bool ptx = false) const {
+  void pass(launch_builder& launch, plan& steps, const problem& task, const target& where) const {
     const data_type type = task.input().type;
     const bool averages = job_.rule.filter != filter_kind::cubic && job_.rule.filter != filter_kind::lanczos;
     const bool bounded = averages && type == task.output().type && size_of(type) == 1 && task.fused.empty() &&
@@ -125,7 +130,7 @@ public:
     launch.constants(sampling_constants{job_.has_fill, job_.has_own_items, bounded,
                                         is_small_unsigned && task.input().layout.rank() == 4 &&
                                             where.device.subnormals && where.device.kind == device_kind::gpu,
-                                        ptx});
+                                        ptx_});
     if (job_.regions) {
       pass_regions(launch, steps, task, *job_.regions);
     } else {
@@ -177,6 +182,7 @@ private:
   std::vector<tap_table> tables_;
   std::vector<std::int32_t> words_;
   indices geometry_;
+  bool ptx_ = false;
 };
 
 /// Adds the arguments behind SOURCE_PARAMETERS of frame_source.cl.
@@ -203,24 +209,6 @@ inline frame_constants constants_of(const frame_source& frame) {
 /// The tuned kernels step through y and x by a stride.
 constexpr bool has_plain_rows(const layout& order) {
   return order.has(axis::x) && order.block(axis::x) * order.block(axis::y) * order.block(axis::z) == 1;
-}
-
-/// Whether every run of `width` elements along `inner` that starts at a multiple of `width` is aligned.
-/// Strides of the axes in `flat` do not count: a run continues across them.
-inline bool runs_are_aligned(const descriptor& tensor, std::int64_t width,
-                             std::initializer_list<axis> flat = {}) {
-  const addressing addresses(tensor);
-  const axis inner = tensor.layout.innermost().along;
-  bool aligned = addresses.origin() % width == 0;
-  for (const axis which : tensor_axes) {
-    const axis_addressing& along = addresses[which];
-    if (along.stored() <= 1 || std::find(flat.begin(), flat.end(), which) != flat.end()) continue;
-    if (which != inner || along.block > 1) aligned = aligned && along.stride % width == 0;
-    if (which != inner) aligned = aligned && along.lane_stride % width == 0;
-    if (which == inner && along.block > 1)
-      aligned = aligned && along.block % width == 0 && along.pad_begin % width == 0;
-  }
-  return aligned;
 }
 
 }  // namespace tenslet::detail

@@ -17,7 +17,7 @@ struct resample_reference : kernel_defaults {
     const job_tables tables(job, 0);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {sources::common_transfer, tables.source(), sources::resample_sampling,
+                          {sources::common_transfer, tables.source(),
                            job.frame ? sources::resample_frame_source : "", sources::resample_reference});
     launch.constants(constants{job.picks(), job.frame.has_value()})
         .constants(saturating_transfer(task.input().type, task.output().type));

@@ -121,9 +121,9 @@ struct resample_pixels : strip_kernel {
     if (line_bytes > where.device.local_memory_bytes) return decline("its line passes local memory");
 
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {sources::common_vectors, tables.source(), sources::resample_sampling,
-                           sources::resample_strips, sources::resample_pixels});
+    launch_builder launch(
+        steps, name,
+        {sources::common_vectors, tables.source(), sources::resample_strips, sources::resample_pixels});
     launch.constants(constants{lanes, job.fixed_taps(), task.input().type == task.output().type})
         .tensor("input", input_buffer(), task.input())
         .number("input_size", from.buffer_size())
@@ -177,10 +177,10 @@ struct resample_lines : strip_kernel {
       return decline("its lines pass local memory");
 
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {sources::common_vectors, tables.source(), sources::resample_sampling,
-                           job.frame ? sources::resample_frame_source : "", sources::resample_strips,
-                           sources::resample_line_taps, sources::resample_lines});
+    launch_builder launch(
+        steps, name,
+        {sources::common_vectors, tables.source(), job.frame ? sources::resample_frame_source : "",
+         sources::resample_strips, sources::resample_line_taps, sources::resample_lines});
     launch.constants(constants{lanes, job.fixed_taps(), dots}).constants(channels);
     pass_input(launch, task, job);
     launch.tensor("output", output_buffer(), task.output());

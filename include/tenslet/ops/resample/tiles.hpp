@@ -121,7 +121,7 @@ struct resample_rows : kernel_defaults {
     const int width = aligned ? widest : std::max(4, widest / 2);
     const std::int64_t group_size =
         std::min<std::int64_t>(where.variant % 2 == 0 ? 128 : 256, where.device.maximum_group_size);
-    const job_tables tables(job, job.fixed_taps());
+    job_tables tables(job, job.fixed_taps());
     // Small tiles let more groups overlap their two passes, but a tile should span several windows.
     const std::int64_t window = tables.along(axis::x).taps() * tiles.pixel() * where.tiling.tile;
     const std::int64_t usual =
@@ -137,11 +137,9 @@ struct resample_rows : kernel_defaults {
     // Four floats of padding after every 32 keep wide stores off each other's banks.
     const std::int64_t pitch = round_up(floats / where.tiling.tile * 9 / 8, 4);
 
-    const bool ptx = where.takes_ptx(sources::resample_ptx);
+    tables.use_vendor_instructions(where);
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {ptx ? sources::resample_ptx : "", tables.source(), sources::resample_sampling,
-                           sources::resample_tiles, sources::resample_rows});
+    launch_builder launch(steps, name, {tables.source(), sources::resample_tiles, sources::resample_rows});
     launch
         .constants(constants{width, aligned, job.fixed_taps(), static_cast<int>(group_size),
                              static_cast<int>(pitch), channels_inside})
@@ -151,7 +149,7 @@ struct resample_rows : kernel_defaults {
         .dividers("shares", {tiles.span() / width, channels_inside ? tiles.channels() : tiles.segment(),
                              tiles.channels() * tiles.segment()})
         .local_memory("lines", 4 * where.tiling.tile * pitch);
-    tables.pass(launch, steps, task, where, ptx);
+    tables.pass(launch, steps, task, where);
     launch.fuse(task.fused).finish();
     return steps;
   }
