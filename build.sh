@@ -4,7 +4,8 @@ set -euo pipefail
 usage() {
   cat <<'END'
 usage: ./build.sh demo [PHOTO]   turn a JPEG or PNG, or a test chart, into a network input
-       ./build.sh test [ARG...]  build everything and run the tests; arguments go to ctest
+       ./build.sh test [ARG...]  build everything and run the tests, but for the long ones
+       ./build.sh long [ARG...]  the same for the long ones; arguments go to ctest
        ./build.sh bench [ARG...] build and run tenslet-bench; arguments go to it
 
 Each first installs the Debian or Ubuntu packages that are missing. None needs a GPU.
@@ -33,11 +34,13 @@ case ${1:-} in
     echo "${command[*]}" >&2
     exec "${command[@]}"
     ;;
-  test)
+  test | long)
+    labels=--label-exclude
+    [[ $1 == test ]] || labels=--label-regex
     install_missing "${test_packages[@]}"
     build_target "$build" all
     exec ctest --test-dir "$build" --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --output-on-failure \
-      --no-tests=error "${@:2}"
+      --no-tests=error "$labels" long "${@:2}"
     ;;
   bench)
     install_missing "${test_packages[@]}"

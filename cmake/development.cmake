@@ -40,7 +40,7 @@ endfunction()
 
 # tenslet_add_test(NAME [SOURCES file...] [LIBRARIES target...])
 #
-# Adds the Catch2 executable bin/test_NAME and the test NAME, with the labels NAME and `unit`.
+# Adds the Catch2 executable bin/test_NAME and the test NAME. Cases tagged [long] become the test NAME_long.
 # The sources default to this folder's *_test.cpp files.
 function(tenslet_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -49,8 +49,17 @@ function(tenslet_add_test name)
   endif()
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE tenslet_test_main ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND test_${name})
+  add_test(NAME ${name} COMMAND test_${name} "~[long]~[.]")
   set_tests_properties(${name} PROPERTIES LABELS "${name};unit")
+  set(long_cases "")
+  foreach(source IN LISTS arg_SOURCES)
+    file(STRINGS "${source}" lines REGEX "\\[long\\]")
+    string(APPEND long_cases "${lines}")
+  endforeach()
+  if(long_cases)
+    add_test(NAME ${name}_long COMMAND test_${name} "[long]")
+    set_tests_properties(${name}_long PROPERTIES LABELS "${name};long")
+  endif()
 endfunction()
 
 # Sets `result` to the names of this folder's subfolders that hold a CMakeLists.txt or a match of `pattern`.
