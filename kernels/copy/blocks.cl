@@ -7,9 +7,10 @@
 // DENSE_OUTPUT          the columns follow one another in the output
 
 kernel void copy_blocks(const global input_type* restrict input, global output_type* restrict output,
-                        merged_copy copy, walk order, index_t row_step,
-                        index_t column_step EPILOGUE_PARAMETERS) {
+                        merged_copy copy, walk order, index_t row_step, index_t column_step,
+                        input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
+  read_ahead(input, stream);
   coordinate at;
   if (!walk_to(order, item_index(), &at)) return;
   const int stored_columns = lanes_in(copy.stored, at, COLUMN_AXIS, COLUMNS);

@@ -5,8 +5,9 @@
 // INPUT_ALIGNMENT  WIDTH, or 1 if the input's runs start anywhere
 
 kernel void copy_runs(const global input_type* restrict input, global output_type* restrict output,
-                      merged_copy copy, walk order EPILOGUE_PARAMETERS) {
+                      merged_copy copy, walk order, input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
+  read_ahead(input, stream);
   coordinate at;
   if (!walk_to(order, item_index(), &at)) return;
   const global input_type* from = input + source_of(copy, at);

@@ -159,12 +159,12 @@ INLINE float sum_to_float(partial sum) {
 #endif
 }
 
-// One step of Newton's method makes the product with the reciprocal as good as a division. An infinite sum
-// leaves NaN, which must not reach the result.
+// A reciprocal in two parts makes the product as good as a division. The first is a little too small, so
+// that the second is positive and an infinite sum stays infinite.
 INLINE float mean(partial sum, divisor by) {
-  const float total = sum_to_float(sum), estimate = total * by.reciprocal;
-  const float left = fma(-estimate, by.value, total);
-  return fma(left > -FLT_MAX ? left : -FLT_MAX, by.reciprocal, estimate);
+  const float high = by.reciprocal * (1.0f - 0x1p-20f), low = fma(-high, by.value, 1.0f) * by.reciprocal;
+  const float total = sum_to_float(sum);
+  return fma(total, high, total * low);
 }
 
 #endif

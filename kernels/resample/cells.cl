@@ -60,9 +60,9 @@ INLINE bool find_cell(cell* own, cell_grid grid, view output, destination base) 
 
 #pragma unroll
   for (int slot = 0; slot < SLOTS; ++slot) {
-    const int start =
-        (in_row + (RUN_FORM == WHOLE_PIXELS ? 0 : segment * SLOTS + slot) * (int)grid.items_per_row.divisor) *
-        WIDTH;
+    const int start = (in_row + (RUN_FORM == WHOLE_PIXELS ? segment : segment * SLOTS + slot) *
+                                    (int)grid.items_per_row.divisor) *
+                      WIDTH;
 #pragma unroll
     for (int step = 0; step < WIDTH; ++step) {
       int x = (start < grid.row_length ? start : 0) + (RUN_FORM == ALONG_CHANNELS ? 0 : step);
@@ -106,7 +106,9 @@ INLINE bool is_plain_run(const cell* own, int slot, view output) {
 INLINE void store_run(const cell* own, int slot, index_t y, const output_type* run) {
   const destination to = own->to[slot] + (y - own->plane.y) * own->row_step;
 #if STAGED
-  *to = run[0];
+  // Only packed whole pixels come several to a run.
+#pragma unroll
+  for (int step = 0; step < WIDTH; ++step) to[3 * step] = run[step];
 #else
   output_store_run(to, run, WIDTH, WIDTH);
 #endif

@@ -2,9 +2,9 @@
 // rows under the current window in registers, so when enlarging each is made once and serves several output
 // rows. TAPS is 0 for windows whose size is known only at run time; then nothing is kept.
 //
-// SHARES_TAPS  each window of a run starts where the one before does, or one further
-// CUTS_WORDS   8-bit pixels are cut out of wider loads
-// PREFETCHES   an item asks for all its rows at the start
+// PACE        if not 0, the windows of a run advance by one position, and at most once in this many columns
+// CUTS_WORDS  8-bit pixels are cut out of wider loads
+// PREFETCHES  an item asks for all its rows at the start, unless earlier groups have
 
 #define COLUMNS (LANES / COLUMN_LANES)
 #define KEPT_TAPS (TAPS != 0 ? TAPS : 1)
@@ -38,30 +38,59 @@ INLINE void add_tap(float* sums, const float* samples, float weight, bool is_fir
     sums[member] = is_first ? weight * samples[member] : sums[member] + weight * samples[member];
 }
 
+#if PACE
+
+// The samples under `columns` adjacent windows, at most.
+#define SAMPLES_UNDER(columns) (TAPS + ((columns)-2 + PACE) / PACE)
+
+// One input row, filtered along x. The samples under a run are loaded once, from one address, and slide past
+// its windows.
+INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool blends, index_t y) {
+#pragma unroll
+  for (int first = 0; first < COLUMNS; first += WIDTH) {
+    const window* run = filter->along_x + first;
+    float samples[SAMPLES_UNDER(WIDTH)];
+#pragma unroll
+    for (int each = 0; each < SAMPLES_UNDER(WIDTH); ++each) {
+      samples[each] = 0.0f;
+      if (each < TAPS || each < run[WIDTH - 1].first - run[0].first + TAPS)
+        load_tap(samples + each, filter, first, z, blends, y, each);
+    }
+#pragma unroll
+    for (int column = 0; column < WIDTH; ++column) {
+#pragma unroll
+      for (int each = 0;
+           column > 0 && each < SAMPLES_UNDER(WIDTH - column) && each + 1 < SAMPLES_UNDER(WIDTH); ++each)
+        samples[each] = run[column].first != run[column - 1].first ? samples[each + 1] : samples[each];
+#pragma unroll
+      for (int tap = 0; tap < TAPS; ++tap)
+        add_tap(sums + first + column, samples + tap, filter->weight[first + column][tap], tap == 0);
+    }
+  }
+}
+
+#else
+
 // One input row, filtered along x; laid out column by column.
 INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool blends, index_t y) {
-  float samples[KEPT_TAPS][COLUMN_LANES];
+  float samples[COLUMN_LANES];
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     float* own = sums + column * COLUMN_LANES;
 #pragma unroll
     for (int tap = 0; tap < KEPT_TAPS; ++tap) {
-      if (SHARES_TAPS && column % WIDTH != 0 && tap + 1 < TAPS) {
-        const bool advances = filter->along_x[column].first != filter->along_x[column - 1].first;
-        samples[tap][0] = advances ? samples[tap + 1][0] : samples[tap][0];
-      } else {
-        load_tap(samples[tap], filter, column, z, blends, y, tap);
-      }
-      add_tap(own, samples[tap], filter->weight[column][tap], tap == 0);
+      load_tap(samples, filter, column, z, blends, y, tap);
+      add_tap(own, samples, filter->weight[column][tap], tap == 0);
     }
 #pragma unroll 4
     for (index_t tap = KEPT_TAPS; tap < filter->along_x[column].taps; ++tap) {
-      load_tap(samples[0], filter, column, z, blends, y, tap);
-      add_tap(own, samples[0], weight_of(&filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE,
-              false);
+      load_tap(samples, filter, column, z, blends, y, tap);
+      add_tap(own, samples, weight_of(&filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE, false);
     }
   }
 }
+
+#endif
 
 // The same, and along z.
 INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
@@ -127,9 +156,10 @@ INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, c
 }
 
 // Asks for the rows from `begin` to `end` at once, so that the walk waits for memory only at its start.
+// Four neighbouring items mostly share their cache lines, so each takes every fourth row.
 INLINE void touch_rows(const row_filter* filter, index_t begin, index_t end) {
 #pragma unroll 1
-  for (index_t y = begin; y < end; ++y) {
+  for (index_t y = begin + (get_local_id(0) & 3); y < end; y += 4) {
 #pragma unroll
     for (int column = 0; column < COLUMNS; column += RUN_FORM == ALONG_CHANNELS ? 1 : WIDTH) {
       touch_row(&filter->source, INPUT_RANK > 4 ? filter->layers.first + filter->layers.taps - 1 : 0, y,
@@ -169,7 +199,7 @@ INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell
 }
 
 INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own, float4 fill,
-                        epilogue_state fused) {
+                        bool is_read_ahead, epilogue_state fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
   const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
   int y = own.plane.y;
@@ -194,7 +224,7 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
       filter.weight[column][tap] = fixed_weight(&taps, from, tap) * FIRST_PASS_SCALE;
   }
 
-  if (PREFETCHES) {
+  if (PREFETCHES && !is_read_ahead) {
     const index_t last = window_at(&taps, AXIS_Y, own.y_end - 1, TAPS).first;
     if (last - along_y.first <= TAPS * (own.y_end - y))
       touch_rows(&filter, along_y.first + TAPS, last + TAPS);
@@ -219,14 +249,16 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
 }
 
 kernel void resample_columns(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
-                             cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS,
-                             float4 fill EPILOGUE_PARAMETERS) {
+                             cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
+                             input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
+  read_ahead(FIRST_SOURCE, stream);
   const pixel_source source = SOURCE;
   cell own;
   if (find_cell(&own, grid, output_view, DESTINATION)) {
     const index_t item = own.plane.b < output_view.extent.b ? own.plane.b : 0;
-    filter_cell(source, SAMPLER_FOR(item), output_view, own, fill, fused);
+    filter_cell(source, SAMPLER_FOR(item), output_view, own, fill, READS_ONE_STREAM && stream.groups > 0,
+                fused);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(output, output_view, &own);
   }
   WRITE_STAGE();

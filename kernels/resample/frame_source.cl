@@ -24,6 +24,8 @@ typedef struct {
 #define SOURCE_PARAMETERS                                                       \
   const global uchar *restrict channel0, const global uchar *restrict channel1, \
       const global uchar *restrict channel2, frame_planes planes, colour_matrix colours
+#define FIRST_SOURCE channel0
+#define READS_ONE_STREAM (CHROMA_PIXEL == 0)
 #define SOURCE \
   { {channel0, channel1, channel2}, planes, colours }
 
@@ -81,10 +83,11 @@ INLINE column_start start_of(const pixel_source* source, const cell* own, int co
   return start;
 }
 
-INLINE uchar pixel_byte(const global uchar* pixel, index_t tap, int channel) {
-  if (CUTS_WORDS && FRAME_PIXEL == 3) return byte_among(pixel - 3 * tap, 3 * TAPS, 3 * tap + channel);
-  if (CUTS_WORDS && FRAME_PIXEL == 4) return (uchar)(*(const global uint*)pixel >> 8 * channel);
-  return pixel[min(channel, FRAME_PIXEL - 1)];
+INLINE float pixel_sample(const global uchar* start, index_t row, index_t stride, index_t tap, int channel) {
+  if (CUTS_WORDS && FRAME_PIXEL == 3) return byte_among(start, row, stride, 3 * TAPS, 3 * tap + channel);
+  const global uchar* pixel = start + row * stride + tap * FRAME_PIXEL;
+  return sample_of(CUTS_WORDS && FRAME_PIXEL == 4 ? (uchar)(*(const global uint*)pixel >> 8 * channel)
+                                                  : pixel[min(channel, FRAME_PIXEL - 1)]);
 }
 
 INLINE uchar chroma_byte(const global uchar* pair, int position) {
@@ -96,14 +99,14 @@ INLINE void load_samples(float* samples, const pixel_source* source, index_t z, 
                          index_t tap) {
   const channel_plane* planes = source->planes.plane;
   const index_t row = min(y, source->planes.last_row);
-  const global uchar* pixel = start.channel[0] + row * planes[0].row_stride + tap * FRAME_PIXEL;
 #pragma unroll
   for (int channel = 0; channel < 3; ++channel) {
     const int plane = CHROMA_PIXEL == 2 ? min(channel, 1) : channel;
     const global uchar* chroma = start.channel[plane] + (tap & 1) * start.odd_step +
                                  (row >> 1) * planes[plane].row_stride + (tap >> 1) * CHROMA_PIXEL;
-    samples[channel] = sample_of(CHROMA_PIXEL != 0 && channel != 0 ? chroma_byte(chroma, channel - plane)
-                                                                   : pixel_byte(pixel, tap, channel));
+    samples[channel] = CHROMA_PIXEL != 0 && channel != 0
+                           ? sample_of(chroma_byte(chroma, channel - plane))
+                           : pixel_sample(start.channel[0], row, planes[0].row_stride, tap, channel);
   }
 }
 

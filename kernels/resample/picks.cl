@@ -18,13 +18,17 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
 #pragma unroll 4
   for (int y = own.plane.y; y < own.y_end; ++y) {
     const window row = window_at(&taps, AXIS_Y, y, 1);
-    const index_t line = row.first * y_stride(input_view);
     const uint is_filled = row.coverage == 0.0f ? ~0U : filled_lanes,
                is_pad = reads_pad(&taps, row) ? ~0U : pad_lanes;
     input_type picked[LANES];
 #pragma unroll
     for (int lane = 0; lane < LANES; lane += COLUMN_LANES) {
-      input_load_run(picked + lane, column[lane] + line, COLUMN_LANES, COLUMN_LANES);
+      // Plain arithmetic leaves the compiler free to gather the loads of an epilogue.
+      const index_t stride = y_stride(input_view);
+      input_load_run(
+          picked + lane,
+          HAS_EPILOGUE ? column[lane] + row.first * stride : displaced(column[lane], row.first, stride),
+          COLUMN_LANES, COLUMN_LANES);
     }
 
 #pragma unroll
@@ -54,9 +58,10 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
 
 kernel void resample_picks(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view,
-                           cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS,
-                           float4 fill EPILOGUE_PARAMETERS) {
+                           cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
+                           input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
+  read_ahead(input, stream);
   cell own;
   if (find_cell(&own, grid, output_view, DESTINATION))
     pick_cell(input, input_view, output_view, own, SAMPLER_FOR(0), fill, fused);

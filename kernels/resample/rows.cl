@@ -75,7 +75,10 @@ INLINE void add_rows(float* sums, const global input_type* input, view tensor, i
     }
     return;
   }
-  for (int tap = 2; TAPS == 0 && tap <= last; ++tap) touch(input + top + tap * stride);
+  // Four neighbouring items share their cache lines.
+#pragma unroll 1
+  for (int tap = 2 + (get_local_id(0) & 3); TAPS == 0 && tap <= last; tap += 4)
+    touch(input + top + tap * stride);
   const float4 leading = (float4)(along_y.leading_weights, TAPS == 4 ? vload2(1, along_y.weights) : 0.0f);
   add_batch(sums, input, top, stride, 0, TAPS == 4 ? 4 : 2, last, scale * leading);
 #pragma unroll 1

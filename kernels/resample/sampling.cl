@@ -10,23 +10,31 @@ INLINE float sample_of(input_type element) {
   return SUBNORMAL_SAMPLES ? as_float((uint)element) : input_to_float(element);
 }
 
-// Starts an element on its way into the cache.
-INLINE void touch(const global void* address) {
-#if PTX
-  ptx_prefetch(address);
+// The element `count` steps of `stride` further on. Neither is negative, and `count` is below 2^28.
+INLINE const global input_type* displaced(const global input_type* start, index_t count, index_t stride) {
+#if PTX && !WIDE_INDICES
+  return (const global input_type*)ptx_displaced(start, (uint)count * input_bytes, (uint)stride);
 #else
-  prefetch((const global uchar*)address, 1);
+  return start + count * stride;
 #endif
 }
 
-// A byte of the `length` from `start` on, cut out of the aligned words that hold them. A load costs a GPU a
-// cycle for each cache line that its items span, so a few words beat many bytes.
-INLINE uchar byte_among(const global uchar* start, int length, int position) {
+// As a sample, a byte of the `length` that lie `row` rows below `start`, cut out of the aligned words that
+// hold them. Rows are whole words apart. A load costs a GPU a cycle for each cache line that its items span,
+// so a few words beat many bytes.
+INLINE float byte_among(const global input_type* start, index_t row, index_t stride, int length,
+                        int position) {
   const uint skipped = (uint)(size_t)start & 3;
-  const global uint* words = (const global uint*)(start - skipped);
+  const global uint* words = (const global uint*)displaced(start - skipped, row, stride) + position / 4;
   const bool is_last = position / 4 == (length - 1) / 4;
-  const uint low = words[position / 4], high = words[is_last ? (skipped + length - 1) / 4 : position / 4 + 1];
-  return (uchar)((uint)(upsample(high, low) >> 8 * skipped) >> position % 4 * 8);
+  const uint low = words[0], high = !is_last || skipped + (length - 1) % 4 > 3 ? words[1] : 0;
+  const uint word = (uint)(upsample(high, low) >> 8 * skipped);
+#if PTX
+  const uint byte = ptx_byte(word, position % 4);
+#else
+  const uint byte = word >> position % 4 * 8 & 0xff;
+#endif
+  return SUBNORMAL_SAMPLES ? as_float(byte) : input_to_float((input_type)byte);
 }
 
 // A tensor's outputs are filled wholly or not at all; only a frame's blend with the fill value.

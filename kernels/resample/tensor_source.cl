@@ -1,6 +1,8 @@
 // Where columns.cl takes its samples from: a tensor. frame_source.cl has the same interface.
 
 #define SOURCE_PARAMETERS const global input_type *restrict input, view input_view
+#define FIRST_SOURCE input
+#define READS_ONE_STREAM (INPUT_RANK == 4)
 #define SOURCE \
   { input, input_view }
 
@@ -20,16 +22,16 @@ INLINE column_start start_of(const pixel_source* source, const cell* own, int co
 
 INLINE void load_samples(float* samples, const pixel_source* source, index_t z, index_t y, column_start start,
                          index_t tap) {
-  const index_t row =
-      z * z_stride(source->tensor) + min(y, source->tensor.extent.y - 1) * y_stride(source->tensor);
+  const index_t row = min(y, source->tensor.extent.y - 1), stride = y_stride(source->tensor);
+  const index_t layer = z * z_stride(source->tensor);
   input_type run[COLUMN_LANES];
-  input_load_run(run, start + row + tap * x_stride(source->tensor), COLUMN_LANES,
+  input_load_run(run, start + (layer + row * stride) + tap * x_stride(source->tensor), COLUMN_LANES,
                  RUN_FORM == ALONG_CHANNELS ? WIDTH : 1);
 #pragma unroll
-  for (int member = 0; member < COLUMN_LANES; ++member)
-    samples[member] =
-        sample_of(CUTS_WORDS ? byte_among((const global uchar*)(start + row), 3 * TAPS, 3 * tap + member)
-                             : run[member]);
+  for (int member = 0; member < COLUMN_LANES; ++member) {
+    samples[member] = CUTS_WORDS ? byte_among(start + layer, row, stride, 3 * TAPS, 3 * tap + member)
+                                 : sample_of(run[member]);
+  }
 }
 
 INLINE void touch_row(const pixel_source* source, index_t z, index_t y, column_start start) {

@@ -80,6 +80,7 @@ TEST_CASE("each form of each copy kernel takes an epilogue, and zeroes tails", "
        false},                                                      // Blocks that do not matter.
       {{u8(), b_fs_yx_fsv4(), {2, 7, 4, 8}}, f16(), bfyx(), true},  // Blocks of four to planes.
       {{f16(), bfyx(), {1, 7, 5, 8}}, i8(), b_fs_yx_fsv4(), true},  // Planes to blocks of four.
+      {{u8(), byxf(), {2, 12, 3, 12}}, u8(), bfyx(), false},        // Shortened loads and stores.
       {{i64(), bfyx(), {1, 11, 1, 21}}, i16(), byxf(), false},      // Squares that overlap.
       {{i32(), bfyx(), {1, 70, 1, 131}}, i64(), byxf(), true}};     // Several tiles each way.
   std::mt19937 random = seeded(3);

@@ -64,6 +64,26 @@ TEST_CASE("the kernel follows from the problem and the kind of device") {
   CHECK(kernel_on(cpu, reorder(), planes, pixels) == "copy_squares");
 }
 
+TEST_CASE("a large copy reads ahead only if it takes its input in order, and never past its end") {
+  const auto stream_of = [](const shape& order, const shape& extents) {
+    const auto what = permute(order);
+    const detail::problem task =
+        what.request().on({{f16(), bfyx(), extents}}, {{f32(), bfyx(), output_shape(what, extents)}});
+    const detail::decision made =
+        choose(task, what.request().candidates(task.tags()), {.compute_units = 100});
+    REQUIRE(made.steps.launches.front().arguments.back().name == "stream");
+    return made.steps.launches.front().arguments.back().words;
+  };
+  const shape large{64, 30, 100, 104};
+  const detail::indices stream = stream_of({0, 1, 2, 3}, large);
+  const std::int64_t groups = stream[0], start = 2 * stream[1], end = start + groups * stream[2] / 256;
+  CHECK(start > 0);
+  CHECK(end <= 2 * element_count(large));
+  CHECK(end > 2 * element_count(large) - 65536);
+  CHECK(stream_of({1, 0, 2, 3}, large)[0] == 0);
+  CHECK(stream_of({0, 1, 2, 3}, {1, 30, 100, 104})[0] == 0);
+}
+
 TEST_CASE("permute numbers the axes as NumPy does, and a short order takes the last ones") {
   CHECK(output_shape(permute({0, 2, 3, 1}), {2, 3, 4, 5}) == shape{2, 4, 5, 3});
   CHECK(output_shape(permute({1, 0}), {2, 3, 4, 5}) == shape{2, 3, 5, 4});

@@ -76,7 +76,7 @@ TEST_CASE("1,000 random sizes would build at most 8 programs on a large GPU too"
       }
     }
     INFO(example.name << '\n' << options);
-    CHECK(programs.size() <= 8);
+    CHECK(programs.size() + 1 <= 8);  // With the trial of NVIDIA's instructions.
   }
 }
 

@@ -83,7 +83,8 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
        {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},  // Vectors that overlap.
       {maximum,
        {f32(), bfyx(), {1, 2, 70, 41}},
-       {{9, 9}, {1, 1}, {4, 4}, {4, 4}}},                               // Several tiles and bands.
+       {{9, 9}, {1, 1}, {4, 4}, {4, 4}}},  // Several tiles and bands.
+      {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Cells.
       {average, {f16(), bfyx(), {3, 20, 7, 7}}, {.global = true}},      // Staged planes.
       {maximum, {i16(), bfyx(), {1, 2, 130, 131}}, {.global = true}}};  // Groups that share a window.
   std::mt19937 random = seeded(23);
@@ -102,6 +103,44 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
                                   pooling_error(mode, values, plain.most_taps, false) + 0x1p-18L);
   }
   trials.check_every_kernel_ran();
+}
+
+TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][oclgrind]") {
+  struct family {
+    std::string kernel;
+    pooling mode;
+    data_type from, to;
+    pool_parameters given;
+  };
+  using enum pooling;
+  const std::vector<family> families{
+      {"pool_planes", average_no_padding, f16(), f32(), {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},
+      {"pool_planes",
+       average,
+       u8(),
+       u8(),
+       {.window = {4, 2}, .stride = {2, 1}, .pad_begin = {1, 0}, .dilation = {1, 2}, .ceil_mode = true}},
+      {"pool_cells", maximum, i8(), i64(), {.output_size = {7, 30}, .adaptive = true}}};
+  // A group has an item for each column, and a small device has few.
+  const auto wide = [](std::int64_t columns) {
+    return test_context().device().info.maximum_group_size < 256 ? 18 : columns;
+  };
+  std::mt19937 random = seeded(24);
+  for (const auto& [kernel, mode, type, to_type, given] : families) {
+    // Whole planes, runs that overlap, a last band that is shorter than a run, and several bands.
+    for (const shape& extents : {shape{2, 3, 33, 18}, shape{1, 2, 37, wide(41)}, shape{1, 1, 45, wide(101)},
+                                 shape{1, 1, draw(random, 130, 300), 18}}) {
+      const descriptor from{type, bfyx(), extents, {.offset = draw(random, 0, 17)}};
+      const host_tensor values = reference::random_tensor(random, type, extents, 100);
+      const reference::pooled exact = reference::pool(mode, given, values, type);
+      const descriptor to{to_type, bfyx(), exact.values.extents, {.offset = draw(random, 0, 17)}};
+      INFO(to_string(from) << " to " << to_string(to));
+      const guarded_tensor input(from, values), output(to);
+      prepare(pool(mode, given), input.tensor(), output.tensor(), {kernel})(input.tensor(), output.tensor());
+      check_stored(output.download(), exact.values, to_type,
+                   pooling_error(mode, values, exact.most_taps, reference::is_integer(type)));
+    }
+  }
 }
 
 TEST_CASE("the argmax has a type and a layout of its own", "[kernels][oclgrind]") {

@@ -50,6 +50,21 @@ TEST_CASE("the output's shape follows from the parameters") {
   CHECK_THROWS_WITH(shape_for({.adaptive = true}), ContainsSubstring("needs an output_size"));
 }
 
+TEST_CASE("a GPU stages planes whose rows are not aligned, and small adaptive windows") {
+  const auto kernel_for = [](const pool_parameters& given, const shape& extents) {
+    const auto what = pool<average>(given);
+    const detail::problem task =
+        what.request().on({{f16(), bfyx(), extents}}, {{f16(), bfyx(), output_shape(what, extents)}});
+    return choose(task, what.request().candidates(task.tags()), {}).kernel;
+  };
+  const pool_parameters same{{3, 3}, {1, 1}, {1, 1}, {1, 1}},
+      adaptive{.output_size = {7, 7}, .adaptive = true};
+  CHECK(kernel_for(same, {8, 64, 45, 51}) == "pool_planes");
+  CHECK(kernel_for(same, {8, 64, 45, 64}) == "pool_columns");
+  CHECK(kernel_for(adaptive, {8, 64, 45, 51}) == "pool_cells");
+  CHECK(kernel_for(adaptive, {8, 64, 450, 510}) == "pool_reduction");
+}
+
 TEST_CASE("validate names the rule that a pooling breaks") {
   const descriptor from{f32(), bfyx(), {1, 2, 8, 8}}, to{f32(), bfyx(), {1, 2, 4, 4}};
   const auto reason = [&](const pool_parameters& given) {

@@ -74,7 +74,7 @@ void check_resample(kernel_trials& trials, std::mt19937& random, resample_mode m
 
 }  // namespace
 
-TEST_CASE("every mode follows its definition, for any parameters") {
+TEST_CASE("every mode follows its definition, for any parameters", "[long]") {
   std::mt19937 random = seeded(2);
   kernel_trials trials;
   for (int round = 0; round < 280; ++round) {
@@ -139,6 +139,9 @@ TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind]") {
            {linear, {u8{}, byxf{}, {1, 3, 50, 480}}, {u8{}, byxf{}, {1, 3, 10, 56}}, {.antialias = true}},
            {linear, {i8{}, bfyx{}, {2, 2, 5, 300}}, {i8{}, bfyx{}, {2, 2, 19, 1101}, {.offset = 5}}},
            {linear, {f16{}, bfzyx{}, {1, 2, 3, 5, 8}}, {f16{}, bfzyx{}, {1, 2, 5, 9, 16}}},
+           {linear, {u8{}, byxf{}, {2, 3, 14, 400}}, {u8{}, byxf{}, {2, 3, 9, 266}, {.offset = 3}}},
+           {linear, {u8{}, byxf{}, {2, 3, 18, 64}}, {f16{}, byxf{}, {2, 3, 15, 32}}, letterbox, true},
+           {linear, {f32{}, bfyx{}, {1, 2, 5, 27}}, {f32{}, bfyx{}, {1, 2, 7, 32}}},
            {cubic, {i8{}, byxf{}, {1, 3, 12, 23}}, {i8{}, byxf{}, {1, 3, 7, 17}}},
            {cubic, {f32{}, bfyx{}, {1, 2, 9, 20}}, {f32{}, bfyx{}, {1, 2, 37, 40}}},
            {nearest, {f16{}, byxf{}, {1, 21, 3, 4}}, {f16{}, byxf{}, {1, 21, 5, 9}}},

@@ -170,6 +170,8 @@ public:
     return *this;
   }
 
+  std::int64_t group_count() const { return launch_.groups; }
+
   launch_builder& set_up() {
     launch_.set_up = true;
     return *this;

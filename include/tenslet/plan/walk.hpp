@@ -46,6 +46,17 @@ public:
 
   std::int64_t count() const { return count_; }
 
+  /// Where an item starts. kernels/common/walk.cl does the same.
+  coordinate position_of(std::int64_t number) const {
+    coordinate at{};
+    for (std::size_t digit = 0; 4 * digit < words_.size(); ++digit) {
+      const std::int64_t steps = words_[4 * digit], distance = words_[4 * digit + 3];
+      at[static_cast<std::size_t>(constants_.walk_axes >> 3 * digit & 7)] += number % steps * distance;
+      number /= steps;
+    }
+    return at;
+  }
+
   /// Adds the options, and one argument of type `walk`.
   launch_builder& add_to(launch_builder& builder) const {
     return builder.constants(constants_).numbers("order", words_);

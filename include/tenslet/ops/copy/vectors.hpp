@@ -5,6 +5,7 @@
 #include <bit>
 
 #include <tenslet/ops/copy/merged.hpp>
+#include <tenslet/plan/read_ahead.hpp>
 
 namespace tenslet::detail {
 
@@ -12,6 +13,29 @@ namespace tenslet::detail {
 constexpr int widest_access(const format& tensor) {
   const int lanes = tensor.layout.innermost().block;
   return static_cast<int>(power_of_two_in(lanes > 1 ? lanes : 16, 16 / tensor.bytes()));
+}
+
+struct read_ahead_constants {
+  TENSLET_CONSTANTS(ptx);
+};
+
+/// Sets the geometry, and adds the `input_stream` argument. A few groups show whether the walk follows the
+/// input. Reading ahead gains only where a copy has few or scattered loads in flight.
+inline void pass_items(launch_builder& builder, const merged_copy& copy, const problem& task,
+                       const target& where, const walk& order, std::int64_t group_size, bool reads_ahead) {
+  const std::int64_t groups = builder.items(order.count(), group_size).group_count();
+  const input_stream stream(task, where, groups);
+  bool in_order = reads_ahead;
+  for (std::int64_t sample = 1; sample < 17; ++sample) {
+    const std::int64_t group = groups * sample / 17;
+    const coordinate at = order.position_of(group * group_size);
+    std::int64_t offset = copy.input.origin;
+    for (const axis which : tensor_axes)
+      offset += copy.input[which].term(at[slot(which)]) - copy.input[which].term(0);
+    in_order = in_order && stream.is_on_course(group, offset);
+  }
+  builder.constants(read_ahead_constants{where.takes_ptx(sources::common_ptx_trial)})
+      .numbers("stream", stream.words(in_order));
 }
 
 /// See kernels/copy/runs.cl.
@@ -55,14 +79,14 @@ struct copy_runs : merged_copy_kernel {
     walk order(copy.stored, share);
     order.through(copy.output.tensor.layout);
     detail::plan steps;
-    launch_builder builder(
-        steps, name,
-        {sources::common_transfer, sources::common_walk, sources::copy_merged, sources::copy_runs});
+    launch_builder builder(steps, name,
+                           {sources::common_transfer, sources::common_walk, sources::common_read_ahead,
+                            sources::copy_merged, sources::copy_runs});
     copy.start(builder, order);
-    builder.constants(constants{static_cast<int>(along), width, aligned ? width : 1})
-        .fuse(task.fused)
-        .items(order.count(), where.variant == 0 ? 256 : 512)
-        .finish();
+    builder.constants(constants{static_cast<int>(along), width, aligned ? width : 1});
+    pass_items(builder, copy, task, where, order, where.variant == 0 ? 256 : 512,
+               copy.input.bytes() < copy.output.bytes());
+    builder.fuse(task.fused).finish();
     return steps;
   }
 };
@@ -94,38 +118,39 @@ struct copy_blocks : merged_copy_kernel {
     if (!where.forced && !copy.has_nominal_axes() && !copy.deserves_own_program())
       return decline("would need a program of its own, for a small tensor");
 
-    // A few neighbouring items store side by side, and the next few load side by side.
-    const std::int64_t lanes = where.variant == 3 ? 8 : 4;
-    walk order(copy.stored, share_of(block));
-    const layout& to = copy.output.tensor.layout;
-    const level outer = to.levels()[to.levels().size() - 2];
-    const std::int64_t down_lanes =
-        std::min(lanes, to.is_blocked() ? ceil_divide(to.block(down), block.rows) : lanes);
-    order.along(down, down_lanes);
-    if (outer.block > 1) order.along(outer.along, lanes / down_lanes);
-    const std::int64_t input_lanes =
-        copy.input[across].block > 1 ? ceil_divide(copy.input[across].block, block.columns) : 0;
-    order.along(across, input_lanes > 0
-                            ? input_lanes
-                            : std::max<std::int64_t>(256 / (block.columns * copy.input.bytes()), 16));
-    order.through(to);
+    const bool splits_sectors =
+        !block.dense_output && column_bytes(copy) % 32 != 0 && column_bytes(copy) < 1024;
+    if (!where.forced && splits_sectors && copy.output.step(across) * copy.output.bytes() > 4096)
+      return decline("short columns would share sectors with others that are stored much later");
 
+    const walk order = walk_for(copy, block, where);
     detail::plan steps;
-    launch_builder builder(
-        steps, name,
-        {sources::common_transfer, sources::common_walk, sources::copy_merged, sources::copy_blocks});
+    launch_builder builder(steps, name,
+                           {sources::common_transfer, sources::common_walk, sources::common_read_ahead,
+                            sources::copy_merged, sources::copy_blocks});
     copy.start(builder, order);
     builder.constants(block)
         .number("row_step", copy.input.step(down))
-        .number("column_step", copy.output.step(across))
-        .fuse(task.fused)
-        .items(order.count(), 128)
-        .finish();
+        .number("column_step", copy.output.step(across));
+    const bool widens = copy.input.bytes() < copy.output.bytes();
+    const bool unblocks = copy.input.bytes() == copy.output.bytes() && copy.input[across].block > 1;
+    pass_items(builder, copy, task, where, order, 128, widens || unblocks);
+    builder.fuse(task.fused).finish();
     return steps;
   }
 
 private:
   static constexpr std::int64_t most_channels = 4;
+
+  /// The positions of an axis that lie side by side, if it is the side's innermost.
+  static std::int64_t channels(const merged_copy& copy, const copy_side& side, axis along) {
+    return side[along].block > 1 ? side[along].block : copy.stored[slot(along)];
+  }
+
+  /// A block's column, with those that continue it in the output.
+  static std::int64_t column_bytes(const merged_copy& copy) {
+    return channels(copy, copy.output, copy.output.innermost()) * copy.output.bytes();
+  }
 
   static constants choose_block(const merged_copy& copy, const target& where) {
     const axis down = copy.output.innermost(), across = copy.input.innermost();
@@ -135,34 +160,66 @@ private:
                     static_cast<int>(across),
                     false,
                     false};
-    const auto channels = [&](const copy_side& side, axis along) {
-      return side[along].block > 1 ? side[along].block : copy.stored[slot(along)];
-    };
     const auto is_dense = [&](const copy_side& side, axis along, axis pixels) {
-      return channels(side, along) <= most_channels && side.step(pixels) == channels(side, along) &&
+      return channels(copy, side, along) <= most_channels &&
+             side.step(pixels) == channels(copy, side, along) &&
              (side[along].block > 1 || where.forced || copy.deserves_own_program());
     };
     constants dense = block;
     if (is_dense(copy.input, across, down)) {
       dense.dense_input = true;
-      dense.columns = channels(copy.input, across);
+      dense.columns = channels(copy, copy.input, across);
     } else if (is_dense(copy.output, down, across)) {
       dense.dense_output = true;
-      dense.rows = channels(copy.output, down);
+      dense.rows = channels(copy, copy.output, down);
       dense.columns = std::min<std::int64_t>(block.columns, 16 / copy.output.bytes());
     }
     if ((dense.dense_input || dense.dense_output) && can_load(copy, dense) && can_store(copy, dense))
       return dense;
 
+    // Bytes gain even from shorter stores, where the longest would not be aligned.
+    const bool may_shorten = where.forced || copy.deserves_own_program();
+    while (may_shorten && copy.output.bytes() == 1 && block.rows > 4 &&
+           !can_store(copy, {block.rows, block.row_axis, 1, block.column_axis, false, false}))
+      block.rows /= 2;
+
     // Where a column does not fill whole sectors, the next column should be the next item's.
-    const std::int64_t column_bytes = channels(copy.output, down) * copy.output.bytes();
+    const std::int64_t column = column_bytes(copy);
     block.columns = std::min<std::int64_t>(block.columns, (copy.has_epilogue() ? 64 : 128) / block.rows);
-    if (copy.output[down].block > 1 && column_bytes < 32)
-      block.columns = std::min<std::int64_t>(block.columns, 2);
+    if (copy.output[down].block > 1 && column < 32) block.columns = std::min<std::int64_t>(block.columns, 2);
     if (where.variant == 1) block.columns = std::max<std::int64_t>(block.columns / 2, 1);
-    const bool ragged = copy.output[down].block == 1 && column_bytes < 128 && column_bytes % 32 != 0;
+    const bool ragged = copy.output[down].block == 1 && column < 128 && column % 32 != 0;
+    while (may_shorten && copy.input.bytes() <= 2 && block.columns > 2 && !can_load(copy, block))
+      block.columns /= 2;
     if (where.variant == 2 || ragged || !can_load(copy, block)) block.columns = 1;
     return block;
+  }
+
+  /// A few neighbouring items store side by side, and the next few load side by side. Shortened stores need
+  /// more.
+  static walk walk_for(const merged_copy& copy, const constants& block, const target& where) {
+    const axis down = copy.output.innermost(), across = copy.input.innermost();
+    const std::int64_t shortening = block.dense_output ? 1 : where.tiling.vector_width / block.rows;
+    const std::int64_t lanes = (where.variant == 3 ? 8 : 4) * (shortening > 1 ? 2 * shortening : 1);
+    walk order(copy.stored, share_of(block));
+    const layout& to = copy.output.tensor.layout;
+    const level outer = to.levels()[to.levels().size() - 2];
+    const std::int64_t down_lanes =
+        std::min(lanes, to.is_blocked() ? ceil_divide(to.block(down), block.rows) : lanes);
+    order.along(down, down_lanes);
+    if (outer.block > 1) order.along(outer.along, lanes / down_lanes);
+    const std::int64_t input_lanes =
+        copy.input[across].block > 1 ? ceil_divide(copy.input[across].block, block.columns) : 0;
+    const std::int64_t loads = ceil_divide(copy.stored[slot(across)], block.columns);
+    const std::int64_t most_loads = std::max<std::int64_t>(256 / (block.columns * copy.input.bytes()), 16);
+    // Short rows are taken whole, with the few that follow them in memory.
+    if (input_lanes == 0 && !block.dense_input && loads < 2 * most_loads && copy.deserves_own_program()) {
+      order.along(across);
+      if (copy.input.levels[1].along != down) order.along(copy.input.levels[1].along, 4);
+    } else {
+      order.along(across, input_lanes > 0 ? input_lanes : most_loads);
+    }
+    return order.through(to);
   }
 
   static coordinate share_of(const constants& block) {

@@ -115,8 +115,7 @@ struct pool_columns : strided_pool_kernel {
     };
     while (rows > 1 && !fits()) --rows;
     if (!fits()) return decline("the window is too large for an item's registers");
-    const bool reloads = width == 1 ? x.window > 3 && x.window > 2 * x.stride
-                                    : pool.input_bytes() > 1 && x.window > 7 * x.stride;
+    const bool reloads = width == 1 ? x.window > 3 && x.window > 2 * x.stride : x.window > 7 * x.stride;
     if (!where.forced && !pool.options.argmax && reloads) return decline("would load each element too often");
 
     walk order(pool.stored, line_along(axis::f, width, line_along(axis::y, rows)));

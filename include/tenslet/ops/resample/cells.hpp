@@ -31,7 +31,7 @@ public:
     }
     planes_ = addresses_[channel_axis_ == axis::b ? axis::f : axis::b].stored();
     items_per_row_ = ceil_divide(row_length(), width_ * (form_ == run_form::whole_pixels ? 1 : slots_));
-    rows_ = rows_per_item(staged_ || job.regions);
+    rows_ = rows_per_item((staged_ && !has_whole_pixels()) || job.regions, job.along(axis::y).ratio() < 1);
   }
 
   /// Kernels number their items, and the elements of a row, in 32 bits.
@@ -41,6 +41,20 @@ public:
   int width() const { return width_; }
   bool has_whole_pixels() const { return form_ == run_form::whole_pixels; }
   bool has_runs_along_x() const { return form_ == run_form::along_x && width_ > 1; }
+
+  /// Whether the cells follow one another as the input does in memory.
+  bool follows_input() const {
+    return form_ == run_form::whole_pixels ||
+           (input_.layout == output_.layout && has_outer_batch(input_.layout));
+  }
+
+  /// Whether the epilogue's tensors can be read in runs without a test of each address.
+  bool has_aligned_operands(const epilogue& chain) const {
+    bool aligned = where_.device.kind == device_kind::gpu;
+    for (const bound_tensor* operand : tensors_of(chain))
+      aligned = aligned && runs_are_aligned(operand->descriptor, width_);
+    return aligned;
+  }
 
   /// Adds the `cell_grid` argument and the stage, and sets the launch's geometry.
   void pass(launch_builder& launch) const {
@@ -80,6 +94,12 @@ private:
     int wanted = !job.frame && taps_ == 0 ? 1 : resized(is_yuv ? 4 : std::max(2, 4 / bytes()));
     if (is_yuv && !fills_rows(wanted)) wanted /= 2;
     width_ = may_align_ && inner_.along == axis::x && fills_rows(wanted) ? wanted : 1;
+    // Narrow elements of packed pixels would each write a part of every sector. Staged, two pixels can also
+    // share the work of a row.
+    const bool are_pairs =
+        inner_.along == axis::f && addresses_[axis::f].stored() == 3 && row_length() % 2 == 0;
+    staged_ = are_pairs && taps_ == 2 && can_stage(3) && (bytes() < 4) != (shape_ == cell_shape::other_store);
+    if (staged_) width_ = 2;
   }
 
   void take_runs() {
@@ -107,7 +127,7 @@ private:
     // Short rows that end inside a 32-byte sector leave many sectors half written.
     const std::int64_t row_bytes = row_length() * bytes();
     const bool wants_stage = !has_runs || (row_bytes % 32 != 0 && row_bytes < 512);
-    staged_ = can_stage() && wants_stage != (shape_ == cell_shape::other_store);
+    staged_ = can_stage(channels_) && wants_stage != (shape_ == cell_shape::other_store);
     width_ = has_runs && !staged_ ? width : 1;
     slots_ = width_ > 1 ? runs : resized(where_.tiling.tile);
   }
@@ -149,9 +169,9 @@ private:
   }
 
   /// Whether the output is one unbroken run of rows, in the order of the cells.
-  bool can_stage() const {
+  bool can_stage(std::int64_t pixel) const {
     if (!may_align_ || inner_.block != 1 || channel_axis_ != axis::f) return false;
-    std::int64_t packed = channels_;
+    std::int64_t packed = pixel;
     for (const axis which : {axis::x, axis::y, axis::z, axis::f, axis::b}) {
       const axis_addressing& along = addresses_[which];
       if (along.block != 1) return false;
@@ -164,10 +184,11 @@ private:
 
   /// Short walks keep the memory in use compact; longer ones spread an item's set-up, and the rows that fill
   /// its first window, over more output. Enough items must remain to fill the device.
-  std::int64_t rows_per_item(bool is_slow_to_set_up) const {
+  std::int64_t rows_per_item(bool is_slow_to_set_up, bool enlarges) const {
     const bool shares_taps = form_ == run_form::along_channels || form_ == run_form::whole_pixels;
-    const int set_up =
-        std::max(taps_, 1) * (addresses_[axis::z].extent > 1 ? 16 : 8) / bytes() / (shares_taps ? 2 : 1);
+    const bool reuses_rows = enlarges && taps_ > 1 && !has_whole_pixels() && !staged_;
+    const int set_up = std::max(taps_, 1) * (reuses_rows || addresses_[axis::z].extent > 1 ? 16 : 8) /
+                       bytes() / (shares_taps ? 2 : 1);
     const int usual = std::clamp(is_slow_to_set_up ? 2 * set_up : set_up, 4, 32);
     const std::int64_t wanted =
         std::array{usual, usual / 2, usual * 2, usual * 4}[static_cast<std::size_t>(where_.variant % 4)];
@@ -199,11 +220,14 @@ private:
   void pass_staged(launch_builder& launch) const {
     const device_info& device = where_.device;
     const bool is_cpu = device.kind == device_kind::cpu;
-    const std::int64_t most_items = std::min<std::int64_t>(is_cpu ? 64 : 256, device.maximum_group_size);
+    const std::int64_t most_items = std::min<std::int64_t>(is_cpu               ? 64
+                                                           : has_whole_pixels() ? 128
+                                                                                : 256,
+                                                           device.maximum_group_size);
     const std::int64_t segments = ceil_divide(items_per_row_, most_items),
                        items = ceil_divide(items_per_row_, segments);
-    const std::int64_t chunk = 16 / bytes(), segment = items * slots_;
-    const std::int64_t row = row_length();
+    const std::int64_t chunk = 16 / bytes(), segment = items * slots_ * width_;
+    const std::int64_t row = row_length() * (has_whole_pixels() ? slots_ : 1);
     const std::int64_t pitch = segments == 1 ? row : round_up(segment, chunk) + row % chunk;
 
     const std::int64_t room = std::min<std::int64_t>(device.local_memory_bytes, 32768) / bytes() - 2 * chunk;

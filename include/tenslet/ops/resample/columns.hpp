@@ -36,7 +36,8 @@ struct resample_picks : cell_kernel {
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
-    const job_tables tables(job, 1);
+    job_tables tables(job, 1);
+    tables.use_vendor_instructions(where);
     detail::plan steps;
     launch_builder launch(steps, name,
                           {sources::common_transfer, tables.source(), sources::resample_stage,
@@ -48,7 +49,8 @@ struct resample_picks : cell_kernel {
     if (cells.is_too_large()) return decline("would need 2^31 items");
     cells.pass(launch);
     tables.pass(launch, steps, task, where);
-    launch.fuse(task.fused).finish();
+    tables.pass_stream(launch, task, where, cells.follows_input());
+    launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
 };
@@ -59,7 +61,7 @@ struct resample_columns : cell_kernel {
   static constexpr std::string_view name = "resample_columns";
 
   struct constants {
-    TENSLET_CONSTANTS(shares_taps, cuts_words, prefetches);
+    TENSLET_CONSTANTS(pace, cuts_words, prefetches);
   };
 
   static constexpr std::string_view refusal(const signature& tags) {
@@ -101,21 +103,24 @@ struct resample_columns : cell_kernel {
         is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
     // Instructions, not memory, bound an item that works out its own taps, or cuts words for one pixel.
     const bool prefetches = is_natural && !job.regions && !(cuts && cells.width() == 1);
-    launch.constants(constants{is_natural && cells.has_runs_along_x() && tables.along(axis::x).creeps(), cuts,
-                               prefetches});
+    launch.constants(constants{is_natural && cells.has_runs_along_x() ? tables.along(axis::x).pace() : 0,
+                               cuts, prefetches});
     tables.pass(launch, steps, task, where);
-    launch.fuse(task.fused).finish();
+    tables.pass_stream(launch, task, where, cells.follows_input());
+    launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
 
 private:
   /// Pairs and quadruples of bytes must be aligned. Triples are cut out of the words around them, which must
-  /// lie in the buffer; that pays when shrinking, where the loads of neighbouring items lie far apart.
+  /// lie in the buffer, and alike in every row; that pays when shrinking, where the loads of neighbouring
+  /// items lie far apart.
   static bool can_cut_words(const resample_job& job, const problem& task, const target& where) {
     const descriptor& plane = task.inputs[job.frame && job.frame->subsampled ? 1 : 0];
     const std::int64_t pixel = addressing(plane)[axis::x].stride;
     if (size_of(plane.type) != 1 || (where.device.kind == device_kind::cpu && !where.forced)) return false;
-    if (pixel == 3) return buffer_size(plane) % 4 == 0 && job.along(axis::x).ratio() > 1;
+    const bool has_word_rows = addressing(plane)[axis::y].stride % 4 == 0 && buffer_size(plane) % 4 == 0;
+    if (pixel == 3) return has_word_rows && job.along(axis::x).ratio() > 1;
     return job.frame && pixel > 1 && runs_are_aligned(plane, pixel);
   }
 };

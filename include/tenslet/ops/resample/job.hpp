@@ -10,6 +10,7 @@
 #include <tenslet/ops/resample/taps.hpp>
 #include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
+#include <tenslet/plan/read_ahead.hpp>
 #include <tenslet/plan/transfer.hpp>
 
 namespace tenslet::detail {
@@ -116,7 +117,7 @@ public:
   std::string source() const {
     return text(ptx_ ? sources::resample_ptx : "",
                 job_.regions ? sources::resample_region_taps : sources::resample_table_taps,
-                sources::resample_sampling);
+                sources::common_read_ahead, sources::resample_sampling);
   }
 
   /// Adds the arguments behind SAMPLER_PARAMETERS, and the constants of sampling.cl.
@@ -140,6 +141,13 @@ public:
     launch.floats("fill", job_.fill);
   }
 
+  /// Adds the `input_stream` argument, once the launch has its geometry.
+  void pass_stream(launch_builder& launch, const problem& task, const target& where,
+                   bool follows_input) const {
+    launch.numbers("stream",
+                   input_stream(task, where, launch.group_count()).words(follows_input && reads_all_rows()));
+  }
+
 private:
   struct sampling_constants {
     TENSLET_CONSTANTS(has_fill, own_tables, bounded, subnormal_samples, ptx);
@@ -148,6 +156,18 @@ private:
   struct region_constants {
     TENSLET_CONSTANTS(filter, coordinates, neighbour, antialias, exclude_outside);
   };
+
+  bool reads_all_rows() const {
+    bool reads_all =
+        !job_.regions && !job_.has_own_items && job_.rule.coordinates != coordinates::tf_crop_and_resize;
+    for (const axis which : {axis::z, axis::y, axis::x}) {
+      const axis_mapping& each = job_.along(which);
+      reads_all = reads_all && each.length >= each.input && each.placed_begin >= 0 &&
+                  each.placed_begin + each.resized <= each.output &&
+                  each.ratio() <= static_cast<double>(along(which).taps());
+    }
+    return reads_all;
+  }
 
   /// Whether the roundings of an f32 sum of bytes add up to less than half a level.
   bool has_short_sums() const {
@@ -204,6 +224,12 @@ struct frame_constants {
 inline frame_constants constants_of(const frame_source& frame) {
   return {static_cast<int>(frame.planes[0].pixel_stride),
           frame.subsampled ? static_cast<int>(frame.planes[1].pixel_stride) : 0};
+}
+
+/// Whether b is outermost, and f either next or innermost: the order in which the tuned kernels take planes.
+constexpr bool has_outer_batch(const layout& order) {
+  return order.levels()[0] == level(axis::b) && order.block(axis::b) == 1 &&
+         (order.levels()[1] == level(axis::f) || order.innermost() == level(axis::f));
 }
 
 /// The tuned kernels step through y and x by a stride.

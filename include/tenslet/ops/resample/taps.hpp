@@ -276,13 +276,16 @@ public:
   }
   const std::vector<std::int32_t>& words() const { return words_; }
 
-  /// Whether each window starts where the one before does, or one position further.
-  bool creeps() const {
+  /// 1 if each window starts where the one before does, or one position further; 2 if, besides, no two
+  /// neighbours both advance; otherwise 0.
+  int pace() const {
+    int found = 2;
     for (std::int64_t position = 1; position < output_; ++position) {
       const std::int64_t step = first(position) - first(position - 1);
-      if (step != 0 && step != 1) return false;
+      if (step != 0 && step != 1) return 0;
+      if (position > 1 && first(position) - first(position - 2) == 2) found = 1;
     }
-    return true;
+    return found;
   }
 
 private:

@@ -122,12 +122,14 @@ struct resample_rows : kernel_defaults {
     const std::int64_t group_size =
         std::min<std::int64_t>(where.variant % 2 == 0 ? 128 : 256, where.device.maximum_group_size);
     job_tables tables(job, job.fixed_taps());
-    // Small tiles let more groups overlap their two passes, but a tile should span several windows.
+    // Small tiles let more groups overlap their two passes, but a tile should span several windows,
+    // and give each item two loads.
     const std::int64_t window = tables.along(axis::x).taps() * tiles.pixel() * where.tiling.tile;
     const std::int64_t usual =
-        group_size * std::array{16, 32, 48}[static_cast<std::size_t>(where.variant / 2)];
-    const std::int64_t floats =
-        std::min(4 * window <= usual ? usual : 6 * usual, where.device.local_memory_bytes / 5 / 128 * 128);
+        group_size *
+        std::array{16, 32, 48}[static_cast<std::size_t>((where.variant / 2 + (widest == 16 ? 1 : 0)) % 3)];
+    const std::int64_t floats = std::min(4 * window <= usual ? usual : 96 * group_size,
+                                         where.device.local_memory_bytes / 5 / 128 * 128);
     if (!tiles.cut(tables.along(axis::x), floats / where.tiling.tile, width))
       return decline("one window is wider than a tile");
     if (!where.forced && tiles.segment() < std::min<std::int64_t>(4, x.output))
