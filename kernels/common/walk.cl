@@ -2,6 +2,7 @@
 //
 // WALK_DIGITS  how many digits a number has
 // WALK_AXES    the axis of each digit, three bits each, from the lowest up
+// SMALL_WALK   numbers and positions fit in an int, which halves the work where indices have 64 bits
 
 typedef struct {
   divider count;
@@ -12,17 +13,24 @@ typedef struct {
   walk_digit digits[WALK_DIGITS];
 } walk;
 
+#if SMALL_WALK
+typedef int walk_number;
+#define take_walk_digit take_small_digit
+#else
+typedef index_t walk_number;
+#define take_walk_digit take_digit
+#endif
+
 // False for a number past the last.
 INLINE bool walk_to(walk order, index_t number, coordinate* at) {
-  coordinate found = {0, 0, 0, 0, 0, 0};
+  walk_number rest = (walk_number)number, found[AXIS_X + 1] = {0, 0, 0, 0, 0, 0};
 #pragma unroll
   for (int each = 0; each < WALK_DIGITS; ++each) {
-    const int axis = (int)((ulong)WALK_AXES >> 3 * each & 7);
-    found =
-        advanced(found, axis, take_digit(&number, order.digits[each].count) * order.digits[each].distance);
+    found[(ulong)WALK_AXES >> 3 * each & 7] +=
+        take_walk_digit(&rest, order.digits[each].count) * (walk_number)order.digits[each].distance;
   }
-  *at = found;
-  return number == 0;
+  *at = (coordinate){found[0], found[1], found[2], found[3], found[4], found[5]};
+  return rest == 0;
 }
 
 // How many positions from `at` on, along `axis`, lie inside `box`. Not positive if `at` is outside.

@@ -11,8 +11,9 @@ INLINE float sample_of(input_type element) {
 }
 
 // The element `count` steps of `stride` further on. Neither is negative, and `count` is below 2^28.
+// With PTX, `stride` is below 2^32.
 INLINE const global input_type* displaced(const global input_type* start, index_t count, index_t stride) {
-#if PTX && !WIDE_INDICES
+#if PTX
   return (const global input_type*)ptx_displaced(start, (uint)count * input_bytes, (uint)stride);
 #else
   return start + count * stride;

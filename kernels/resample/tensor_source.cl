@@ -22,7 +22,8 @@ INLINE column_start start_of(const pixel_source* source, const cell* own, int co
 
 INLINE void load_samples(float* samples, const pixel_source* source, index_t z, index_t y, column_start start,
                          index_t tap) {
-  const index_t row = min(y, source->tensor.extent.y - 1), stride = y_stride(source->tensor);
+  const int row = min((int)y, (int)source->tensor.extent.y - 1);
+  const index_t stride = y_stride(source->tensor);
   const index_t layer = z * z_stride(source->tensor);
   input_type run[COLUMN_LANES];
   input_load_run(run, start + (layer + row * stride) + tap * x_stride(source->tensor), COLUMN_LANES,

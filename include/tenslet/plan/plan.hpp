@@ -30,6 +30,9 @@ constexpr buffer_id constant_buffer(std::size_t number = 0) { return {buffer_id:
 /// A kernel's `index_t`, or a struct of nothing else. The runtime narrows it to the program's index width.
 using indices = std::vector<std::int64_t>;
 
+/// Half of what 32 bits hold, so that kernels may round up and step past an end without care.
+inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
+
 /// Appends a kernel's `divider`: division by `divisor` as a multiplication and a shift.
 inline void append_divider(indices& words, std::int64_t divisor) {
   const bool narrow = divisor > 0 && divisor <= INT32_MAX;

@@ -30,9 +30,6 @@ struct decision {
   std::string remarks{};
 };
 
-/// Half of what 32 bits hold, so that kernels may round up and step past an end without care.
-inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
-
 inline bool needs_wide_indices(const problem& task, const plan& steps) {
   bool wide = steps.wide_indices;
   task.for_each_tensor([&](const descriptor& tensor) {

@@ -9,7 +9,7 @@ namespace tenslet::detail {
 
 /// See kernels/common/walk.cl.
 struct walk_constants {
-  TENSLET_CONSTANTS(walk_digits, walk_axes);
+  TENSLET_CONSTANTS(walk_digits, walk_axes, small_walk);
 };
 
 /// Spells an item's number in digits, fastest first, each of which steps along one axis. The axes are build
@@ -28,6 +28,8 @@ public:
     words_.push_back(covered);
     covered *= steps;
     count_ *= steps;
+    // Half an int leaves room for the idle items of the last group.
+    if (std::max(count_, covered) > INT32_MAX / 2) constants_.small_walk = false;
     constants_.walk_axes |= static_cast<std::int64_t>(which) << 3 * constants_.walk_digits++;
     return *this;
   }
@@ -66,7 +68,7 @@ private:
   coordinate extents_, covered_;
   std::int64_t count_ = 1;
   indices words_;
-  walk_constants constants_{0, 0};
+  walk_constants constants_{0, 0, true};
 };
 
 /// A box that is one position wide, except along one axis.

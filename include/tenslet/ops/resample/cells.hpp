@@ -31,7 +31,10 @@ public:
     }
     planes_ = addresses_[channel_axis_ == axis::b ? axis::f : axis::b].stored();
     items_per_row_ = ceil_divide(row_length(), width_ * (form_ == run_form::whole_pixels ? 1 : slots_));
-    rows_ = rows_per_item((staged_ && !has_whole_pixels()) || job.regions, job.along(axis::y).ratio() < 1);
+    const bool is_wide =
+        std::max(addresses_.buffer_size(), addressing(input_).buffer_size()) > narrow_index_limit;
+    rows_ = rows_per_item((staged_ && !has_whole_pixels()) || job.regions || is_wide,
+                          job.along(axis::y).ratio() < 1);
   }
 
   /// Kernels number their items, and the elements of a row, in 32 bits.

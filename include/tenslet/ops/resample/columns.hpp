@@ -37,7 +37,7 @@ struct resample_picks : cell_kernel {
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
     job_tables tables(job, 1);
-    tables.use_vendor_instructions(where);
+    tables.use_vendor_instructions(task, where);
     detail::plan steps;
     launch_builder launch(steps, name,
                           {sources::common_transfer, tables.source(), sources::resample_stage,
@@ -83,7 +83,7 @@ struct resample_columns : cell_kernel {
         job.along(axis::x).input >= natural &&
         (job.regions ? job.fixed_taps() != 0
                      : tables.along(axis::x).taps() == natural && tables.along(axis::y).taps() == natural);
-    tables.use_vendor_instructions(where);
+    tables.use_vendor_instructions(task, where);
     detail::plan steps;
     launch_builder launch(steps, name,
                           {tables.source(), sources::resample_stage, sources::resample_cells,

@@ -110,8 +110,10 @@ public:
   /// Needs a job without regions.
   const tap_table& along(axis which) const { return tables_[slot(which) - slot(axis::z)]; }
 
-  /// For kernels that prefetch. Comes before `source` and `pass`.
-  void use_vendor_instructions(const target& where) { ptx_ = where.takes_ptx(sources::resample_ptx); }
+  /// For the GPU kernels. Comes before `source` and `pass`.
+  void use_vendor_instructions(const problem& task, const target& where) {
+    ptx_ = addressing(task.input())[axis::y].stride <= UINT32_MAX && where.takes_ptx(sources::resample_ptx);
+  }
 
   /// The files that every resample kernel starts with.
   std::string source() const {

@@ -139,7 +139,7 @@ struct resample_rows : kernel_defaults {
     // Four floats of padding after every 32 keep wide stores off each other's banks.
     const std::int64_t pitch = round_up(floats / where.tiling.tile * 9 / 8, 4);
 
-    tables.use_vendor_instructions(where);
+    tables.use_vendor_instructions(task, where);
     detail::plan steps;
     launch_builder launch(steps, name, {tables.source(), sources::resample_tiles, sources::resample_rows});
     launch
