@@ -21,7 +21,7 @@ shape random_extents(std::mt19937& random, std::size_t rank, std::int64_t elemen
 
 }  // namespace
 
-TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][oclgrind]") {
+TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(1);
   kernel_trials trials;
   for (const layout& from_layout : all_layouts) {

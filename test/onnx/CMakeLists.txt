@@ -11,5 +11,5 @@ target_compile_definitions(test_onnx PRIVATE ONNX_TEST_DATA="${TENSLET_ONNX_TEST
                                              EXPORTED_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/exported"
                                              ONNX_PROGRAM="$<TARGET_FILE:tenslet-onnx>")
 # The longest test starts first.
-set_tests_properties(onnx onnx_long PROPERTIES COST 1000)
+set_tests_properties(onnx_long PROPERTIES COST 1000)
 add_dependencies(test_onnx tenslet-onnx)

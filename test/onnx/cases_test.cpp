@@ -45,7 +45,7 @@ const std::set<std::string> wrongly_recorded_cases{
 
 struct onnx_case {
   fs::path folder;
-  bool is_minor;
+  std::size_t layouts;
 };
 
 std::vector<onnx_case> cases_in(const std::string& suite) {
@@ -59,7 +59,7 @@ std::vector<onnx_case> cases_in(const std::string& suite) {
       known = known && (node.op_type() == "Constant" || translators().contains(node.op_type()));
       minor = minor || minor_operators.contains(node.op_type());
     }
-    if (known) found.push_back({entry.path(), minor});
+    if (known) found.push_back({entry.path(), minor ? 1U : 3U});
   }
   std::ranges::sort(found, {}, &onnx_case::folder);
   return found;
@@ -91,9 +91,7 @@ void check_close(const array& found, const array& wanted) {
   }
 }
 
-enum layout_kind : std::size_t { planar, feature_inner, blocked };
-
-/// One of each kind, at the rank of the first input.
+/// Features innermost, or in blocks, at the rank of the first input.
 std::vector<tenslet::layout> layouts_for(const std::vector<feed>& feeds) {
   using namespace tenslet;
   const std::size_t rank = feeds.empty() ? 4 : feeds[0].tensor.extents.size();
@@ -101,10 +99,11 @@ std::vector<tenslet::layout> layouts_for(const std::vector<feed>& feeds) {
   return {bfyx{}, byxf{}, b_fs_yx_fsv16{}};
 }
 
-void run_case(const fs::path& folder, layout_kind kind) {
+void run_case(const fs::path& folder, std::size_t which_layout) {
   const model_file file = read_model(folder / "model.onnx");
   const std::vector<feed> feeds = read_inputs(file, numbered_files(folder, "input_"));
-  const session model(support::test_context(), file, feeds, {.passes = {.layout = layouts_for(feeds)[kind]}});
+  const session model(support::test_context(), file, feeds,
+                      {.passes = {.layout = layouts_for(feeds)[which_layout]}});
   model.run();
   const std::vector<named_array> found = model.read_outputs();
   const std::vector<std::string> wanted = numbered_files(folder, "output_");
@@ -114,46 +113,40 @@ void run_case(const fs::path& folder, layout_kind kind) {
 }
 
 /// Returns whether the case is one that must run.
-bool check_case(const onnx_case& each, layout_kind kind) {
+bool check_case(const onnx_case& each) {
   const std::string name = each.folder.filename().string();
-  CAPTURE(name, kind);
+  INFO(name);
   if (wrongly_recorded_cases.contains(name)) return false;
   for (const auto& [part, reason] : refusals) {
     if ((name + '/').find(part) == std::string::npos) continue;
-    CHECK_THROWS_WITH(run_case(each.folder, kind), Catch::Matchers::ContainsSubstring(reason));
+    CHECK_THROWS_WITH(run_case(each.folder, 0), Catch::Matchers::ContainsSubstring(reason));
     return false;
   }
-  CHECK_NOTHROW(run_case(each.folder, kind));
+  for (std::size_t layout = 0; layout < each.layouts; ++layout) {
+    CAPTURE(layout);
+    CHECK_NOTHROW(run_case(each.folder, layout));
+  }
   return true;
 }
 
 }  // namespace
 
-TEST_CASE("ONNX's node cases pass in a planar layout") {
+TEST_CASE("ONNX's node cases pass in a planar, a feature-inner and a blocked layout", "[long]") {
   int passed = 0;
-  for (const onnx_case& each : cases_in("node")) passed += check_case(each, planar) ? 1 : 0;
+  for (const onnx_case& each : cases_in("node")) passed += check_case(each) ? 1 : 0;
   CHECK(passed > 300);
-}
-
-TEST_CASE("ONNX's node cases pass in a feature-inner and a blocked layout", "[long]") {
-  const layout_kind kind = GENERATE(feature_inner, blocked);
-  int passed = 0;
-  for (const onnx_case& each : cases_in("node")) passed += !each.is_minor && check_case(each, kind) ? 1 : 0;
-  CHECK(passed > 200);
 }
 
 TEST_CASE("files from both of PyTorch's exporters give PyTorch's result, at another batch size") {
   for (const char* exporter : {"script", "dynamo"}) {
     INFO(exporter);
-    run_case(fs::path(EXPORTED_MODELS) / exporter, feature_inner);
+    run_case(fs::path(EXPORTED_MODELS) / exporter, 1);
   }
 }
 
 // Hidden, since they add minutes of kernel builds.
 TEST_CASE("ONNX's cases from PyTorch pass", "[.][thorough]") {
   for (const char* suite : {"pytorch-converted", "pytorch-operator"}) {
-    for (const onnx_case& each : cases_in(suite)) {
-      for (const layout_kind kind : {planar, feature_inner, blocked}) check_case(each, kind);
-    }
+    for (const onnx_case& each : cases_in(suite)) check_case(each);
   }
 }

@@ -36,7 +36,7 @@ shape random_image(std::mt19937& random, std::size_t rank, std::int64_t most = 9
 
 }  // namespace
 
-TEST_CASE("pooling takes every layout and type, with any window and spacing", "[kernels][oclgrind]") {
+TEST_CASE("pooling takes every layout and type, with any window and spacing", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(21);
   kernel_trials trials;
   const auto space = [&](const descriptor& tensor) { return with_random_spacing(random, tensor); };

@@ -95,7 +95,7 @@ TEST_CASE("every mode follows its definition, for any parameters", "[long]") {
   trials.check_every_kernel_ran();
 }
 
-TEST_CASE("every resample kernel takes any types, layouts and spacing", "[kernels]") {
+TEST_CASE("every resample kernel takes any types, layouts and spacing", "[kernels][long]") {
   std::mt19937 random = seeded(3);
   kernel_trials trials;
   int round = 0;
