@@ -1,4 +1,6 @@
 // Dispatch, shapes and refusals. No device is needed.
+#include <set>
+
 #include <tenslet/api/copy.hpp>
 
 #include "support/catch.hpp"
@@ -62,6 +64,20 @@ TEST_CASE("the kernel follows from the problem and the kind of device") {
   CHECK(kernel_on(gpu, permute({1, 0}), odd, odd) == "copy_tiles");
   CHECK(kernel_on(cpu, reorder(), planes, planes) == "copy_lines");
   CHECK(kernel_on(cpu, reorder(), planes, pixels) == "copy_squares");
+}
+
+TEST_CASE("transpositions of bytes keep to a few programs, whatever their alignment") {
+  std::set<std::string> programs;
+  for (std::int64_t features = 8; features <= 40; ++features) {
+    for (std::int64_t width = 1000; width < 1016; width += 2) {
+      const shape extents{1, features, 257, width};
+      const detail::problem task =
+          reorder().request().on({{u8(), byxf(), extents}}, {{u8(), bfyx(), extents}});
+      programs.insert(
+          choose(task, reorder().request().candidates(task.tags()), {}).steps.launches.front().options);
+    }
+  }
+  CHECK(programs.size() == 4);  // Whole blocks, single columns, single words, and tiles.
 }
 
 TEST_CASE("a large copy reads ahead only if it takes its input in order, and never past its end") {

@@ -177,11 +177,12 @@ private:
     if ((dense.dense_input || dense.dense_output) && can_load(copy, dense) && can_store(copy, dense))
       return dense;
 
-    // Bytes gain even from shorter stores, where the longest would not be aligned.
+    // Where the widest accesses would not be aligned, narrow elements gain even from single words. Each size
+    // of block is a program, so there is only one such size.
     const bool may_shorten = where.forced || copy.deserves_own_program();
-    while (may_shorten && copy.output.bytes() == 1 && block.rows > 4 &&
-           !can_store(copy, {block.rows, block.row_axis, 1, block.column_axis, false, false}))
-      block.rows /= 2;
+    if (may_shorten && copy.output.bytes() == 1 && block.rows > 4 &&
+        !can_store(copy, {block.rows, block.row_axis, 1, block.column_axis, false, false}))
+      return {4, block.row_axis, 4, block.column_axis, false, false};
 
     // Where a column does not fill whole sectors, the next column should be the next item's.
     const std::int64_t column = column_bytes(copy);
@@ -189,8 +190,8 @@ private:
     if (copy.output[down].block > 1 && column < 32) block.columns = std::min<std::int64_t>(block.columns, 2);
     if (where.variant == 1) block.columns = std::max<std::int64_t>(block.columns / 2, 1);
     const bool ragged = copy.output[down].block == 1 && column < 128 && column % 32 != 0;
-    while (may_shorten && copy.input.bytes() <= 2 && block.columns > 2 && !can_load(copy, block))
-      block.columns /= 2;
+    if (may_shorten && copy.input.bytes() == 2 && !can_load(copy, block))
+      block.columns = std::min<std::int64_t>(block.columns, 2);
     if (where.variant == 2 || ragged || !can_load(copy, block)) block.columns = 1;
     return block;
   }
@@ -212,8 +213,9 @@ private:
         copy.input[across].block > 1 ? ceil_divide(copy.input[across].block, block.columns) : 0;
     const std::int64_t loads = ceil_divide(copy.stored[slot(across)], block.columns);
     const std::int64_t most_loads = std::max<std::int64_t>(256 / (block.columns * copy.input.bytes()), 16);
-    // Short rows are taken whole, with the few that follow them in memory.
-    if (input_lanes == 0 && !block.dense_input && loads < 2 * most_loads && copy.deserves_own_program()) {
+    // Short rows of wide elements are taken whole, with the few that follow them in memory.
+    if (input_lanes == 0 && !block.dense_input && loads < 2 * most_loads && copy.input.bytes() >= 4 &&
+        copy.deserves_own_program()) {
       order.along(across);
       if (copy.input.levels[1].along != down) order.along(copy.input.levels[1].along, 4);
     } else {
