@@ -84,6 +84,7 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
       {maximum,
        {f32(), bfyx(), {1, 2, 70, 41}},
        {{9, 9}, {1, 1}, {4, 4}, {4, 4}}},  // Several tiles and bands.
+      {average, {f16(), bfyx(), {2, 2, 17, 16}}, {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},           // Whole planes.
       {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Cells.
       {average, {f16(), bfyx(), {3, 20, 7, 7}}, {.global = true}},      // Staged planes.
       {maximum, {i16(), bfyx(), {1, 2, 130, 131}}, {.global = true}}};  // Groups that share a window.

@@ -26,7 +26,7 @@ void write_part(std::string& line, const void* address) {
     std::array<char, 32> digits{};
     const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), +part).ptr;
     line.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
-  } else if constexpr (requires { line += part; }) {
+  } else if constexpr (std::is_same_v<Part, char> || std::is_convertible_v<const Part&, std::string_view>) {
     line += part;
   } else {
     line += '{';

@@ -34,8 +34,10 @@ inline void pass_items(launch_builder& builder, const merged_copy& copy, const p
       offset += copy.input[which].term(at[slot(which)]) - copy.input[which].term(0);
     in_order = in_order && stream.is_on_course(group, offset);
   }
-  builder.constants(read_ahead_constants{where.takes_ptx(sources::common_ptx_trial)})
-      .numbers("stream", stream.words(in_order));
+  // Other copies are spared the trial build.
+  const indices words = stream.words(in_order);
+  builder.constants(read_ahead_constants{words[0] > 0 && where.takes_ptx(sources::common_ptx_trial)})
+      .numbers("stream", words);
 }
 
 /// See kernels/copy/runs.cl.
@@ -132,9 +134,8 @@ struct copy_blocks : merged_copy_kernel {
     builder.constants(block)
         .number("row_step", copy.input.step(down))
         .number("column_step", copy.output.step(across));
-    const bool widens = copy.input.bytes() < copy.output.bytes();
     const bool unblocks = copy.input.bytes() == copy.output.bytes() && copy.input[across].block > 1;
-    pass_items(builder, copy, task, where, order, 128, widens || unblocks);
+    pass_items(builder, copy, task, where, order, 128, unblocks);
     builder.fuse(task.fused).finish();
     return steps;
   }
