@@ -87,18 +87,21 @@ TEST_CASE("a prepared call only sets its buffers and launches") {
     const std::vector inputs(work.inputs.size(), any_tensor(owner, work.inputs[0]));
     const any_tensor output(owner, work.output);
     const prepared call = work.prepare(owner);
-    int launches = 0, other_calls = 0;
-    const shim::hook count([&](std::string_view name) {
-      if (name != "clSetKernelArg") ++(name == "clEnqueueNDRangeKernel" ? launches : other_calls);
-      return CL_SUCCESS;
-    });
-    const long before = allocations;
-    call(inputs, output);
-    const long allocated = allocations - before;
-    INFO(example.name);
-    CHECK(allocated == 0);
-    CHECK(launches > 0);
-    CHECK(other_calls == 0);
+    // On PoCL, the first call also watches for the end of its launches.
+    for (const bool watches : {detail::is_pocl(owner.device().info), false}) {
+      int launches = 0, other_calls = 0;
+      const shim::hook count([&](std::string_view name) {
+        if (name != "clSetKernelArg") ++(name == "clEnqueueNDRangeKernel" ? launches : other_calls);
+        return CL_SUCCESS;
+      });
+      const long before = allocations;
+      call(inputs, output);
+      const long allocated = allocations - before;
+      INFO(example.name);
+      CHECK(allocated == 0);
+      CHECK(launches > 0);
+      CHECK(other_calls == (watches ? launches : 0));
+    }
   }
 }
 

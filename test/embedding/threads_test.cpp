@@ -101,5 +101,22 @@ TEST_CASE("child: in flight", "[.]") {
   static const image input(older_than_the_driver.emplace(), {4, 16, 200, 200});
   static const image output(*older_than_the_driver, input.extents());
   static const prepared call = prepare(reorder({}, scale(2)), input, output);
-  CHECK_NOTHROW(call(input, output));
+  static const event done = call(input, output, {});
+  // The crash is a race, which this turns into a certain failure.
+  CHECK(std::atexit([] {
+          if (detail::is_pocl(older_than_the_driver->device().info) && !done.has_ended()) std::_Exit(1);
+        }) == 0);
+}
+
+TEST_CASE("exit does not wait for ever for a launch that cannot start") {
+  using namespace std::chrono_literals;
+  const context& owner = test_context();
+  const image input = ramp_image(owner, {40}), output(owner, {40});
+  owner.finish();
+  REQUIRE(detail::await_first_launches(1min));
+  gate ready(owner);
+  prepare(reorder({}, scale(2)), input, output)(input, output, {.after = {ready.get()}});
+  CHECK(detail::await_first_launches(10ms) != detail::is_pocl(owner.device().info));
+  ready.open();
+  CHECK(detail::await_first_launches(1min));
 }

@@ -53,6 +53,8 @@ inline device_info describe_device(cl_device_id id) {
   };
 }
 
+inline bool is_pocl(const device_info& info) { return info.platform == "Portable Computing Language"; }
+
 /// `wanted` is a position in the list, "gpu", "cpu", or a part of the device's or platform's name.
 inline bool matches(const device& candidate, std::size_t position, std::string_view wanted) {
   const auto upper = [](std::string words) {
@@ -66,8 +68,8 @@ inline bool matches(const device& candidate, std::size_t position, std::string_v
   if (pattern.size() <= 2 && pattern.find_first_not_of("0123456789") == std::string::npos) {
     return pattern == text(position);
   }
-  const bool is_pocl = candidate.info.platform == "Portable Computing Language";
-  return upper(text(candidate.info.name, '\n', candidate.info.platform, is_pocl ? "\nPoCL" : ""))
+  return upper(text(candidate.info.name, '\n', candidate.info.platform,
+                    is_pocl(candidate.info) ? "\nPoCL" : ""))
              .find(pattern) != std::string::npos;
 }
 

@@ -11,6 +11,7 @@
 
 #include <tenslet/plan/plan.hpp>
 #include <tenslet/runtime/event.hpp>
+#include <tenslet/runtime/first_launches.hpp>
 #include <tenslet/runtime/program_cache.hpp>
 #include <tenslet/runtime/queue.hpp>
 
@@ -28,8 +29,9 @@ public:
   executable(const command_queue& queue, program_cache& programs, const plan& steps) : queue_(queue) {
     for (const launch& each : steps.launches) {
       if (each.groups == 0) continue;
-      stages_.push_back(
-          {.kernel = programs.kernel(each.kernel, each.source, each.options), .set_up = each.set_up});
+      stages_.push_back({.kernel = programs.kernel(each.kernel, each.source, each.options),
+                         .set_up = each.set_up,
+                         .compiles_at_launch = is_pocl(queue.device().info)});
       refusal_ = fit(stages_.back(), each);
       if (!refusal_.empty()) return;
     }
@@ -51,10 +53,10 @@ public:
     const std::lock_guard lock(mutex_);
     if (options != nullptr) return run_after(options->after, buffers, which);
     bool launched = false;
-    for (const stage& each : stages_) {
+    for (stage& each : stages_) {
       if (!is_among(each, which)) continue;
       if (!std::exchange(launched, true)) queue_.barrier();
-      enqueue(each, buffers, {}, nullptr);
+      enqueue(each, buffers, {}, false);
       queue_.barrier();
     }
     return {};
@@ -69,6 +71,7 @@ private:
   struct stage {
     handle<cl_kernel> kernel;
     bool set_up = false;
+    bool compiles_at_launch = false;
     std::size_t global_size = 0;
     std::size_t group_size = 0;
     std::vector<bound_argument> call_arguments{};
@@ -138,15 +141,20 @@ private:
   }
 
   /// Buffers are set on every call: a new one can have the address of one that was released.
-  void enqueue(const stage& each, const call_buffers& buffers, std::span<const cl_event> after,
-               cl_event* done) const {
+  handle<cl_event> enqueue(stage& each, const call_buffers& buffers, std::span<const cl_event> after,
+                           bool needs_event) const {
     for (const auto& [position, id] : each.call_arguments) {
       set(each, position, sizeof(cl_mem), &buffers[static_cast<std::size_t>(id.kind)][id.number]);
     }
+    cl_event done = nullptr;
     check(clEnqueueNDRangeKernel(queue_.get(), each.kernel.get(), 1, nullptr, &each.global_size,
                                  &each.group_size, static_cast<cl_uint>(after.size()),
-                                 after.empty() ? nullptr : after.data(), done),
+                                 after.empty() ? nullptr : after.data(),
+                                 needs_event || each.compiles_at_launch ? &done : nullptr),
           "clEnqueueNDRangeKernel");
+    handle owned(done);
+    if (std::exchange(each.compiles_at_launch, false)) count_until_ended(done);
+    return owned;
   }
 
   /// Each launch waits for the one before it; and a run, for the last one that used the same scratch.
@@ -160,15 +168,14 @@ private:
       if (each.get() != nullptr) after.push_back(each.get());
     }
     event last;
-    cl_event done = nullptr;
-    for (const stage& each : stages_) {
+    for (stage& each : stages_) {
       if (!is_among(each, which)) continue;
-      enqueue(each, buffers, after, &done);
-      last = event(handle(done));
-      after.assign(1, done);
+      last = event(enqueue(each, buffers, after, true));
+      after.assign(1, last.get());
       if (has_scratch_ && !queue_.in_order()) scratch_user_ = last;
     }
-    if (done == nullptr) {
+    if (last.get() == nullptr) {
+      cl_event done = nullptr;
       check(clEnqueueMarkerWithWaitList(queue_.get(), static_cast<cl_uint>(after.size()),
                                         after.empty() ? nullptr : after.data(), &done),
             "clEnqueueMarkerWithWaitList");
