@@ -87,7 +87,7 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
       {average, {f16(), bfyx(), {2, 2, 17, 16}}, {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},           // Whole planes.
       {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Cells.
       {average, {f16(), bfyx(), {3, 20, 7, 7}}, {.global = true}},      // Staged planes.
-      {maximum, {i16(), bfyx(), {1, 2, 130, 131}}, {.global = true}}};  // Groups that share a window.
+      {maximum, {i16(), bfyx(), {1, 2, 130, 131}}, {.global = true}}};  // Long windows.
   std::mt19937 random = seeded(23);
   kernel_trials trials;
   for (const auto& [mode, from, given] : forms) {
@@ -104,6 +104,19 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
                                   pooling_error(mode, values, plain.most_taps, false) + 0x1p-18L);
   }
   trials.check_every_kernel_ran();
+}
+
+TEST_CASE("groups share a long window, and a second launch joins their parts", "[kernels][oclgrind]") {
+  std::mt19937 random = seeded(25);
+  const descriptor from{i16(), bfyx(), {1, 2, 130, 131}}, to{i16(), bfyx(), {1, 2, 1, 1}};
+  const host_tensor values = reference::random_tensor(random, from.type, from.extents, 30000);
+  const guarded_tensor input(from, values), output(to);
+  const prepared call =
+      prepare(pool<maximum>({.global = true}), input.tensor(), output.tensor(), {"pool_reduction"});
+  CHECK_THAT(call.explain(), Catch::Matchers::ContainsSubstring("pool_join"));
+  call(input.tensor(), output.tensor());
+  check_stored(output.download(),
+               reference::pool(pooling::maximum, {.global = true}, values, from.type).values, to.type, 0);
 }
 
 TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][oclgrind]") {
