@@ -91,3 +91,15 @@ INLINE bool is_element(view tensor, coordinate at) {
   return at.b < tensor.extent.b && at.f < tensor.extent.f && at.w < tensor.extent.w &&
          at.z < tensor.extent.z && at.y < tensor.extent.y && at.x < tensor.extent.x;
 }
+
+// How many positions from `at` on, along `axis`, lie inside `box`. Not positive if `at` is outside.
+INLINE index_t room_in(coordinate box, coordinate at, int axis) {
+  const bool inside =
+      at.b < box.b && at.f < box.f && at.w < box.w && at.z < box.z && at.y < box.y && at.x < box.x;
+  return inside ? component(box, axis) - component(at, axis) : 0;
+}
+
+// The same, up to `most`.
+INLINE int lanes_in(coordinate box, coordinate at, int axis, int most) {
+  return (int)min(room_in(box, at, axis), (index_t)most);
+}

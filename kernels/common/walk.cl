@@ -32,15 +32,3 @@ INLINE bool walk_to(walk order, index_t number, coordinate* at) {
   *at = (coordinate){found[0], found[1], found[2], found[3], found[4], found[5]};
   return rest == 0;
 }
-
-// How many positions from `at` on, along `axis`, lie inside `box`. Not positive if `at` is outside.
-INLINE index_t room_in(coordinate box, coordinate at, int axis) {
-  const bool inside =
-      at.b < box.b && at.f < box.f && at.w < box.w && at.z < box.z && at.y < box.y && at.x < box.x;
-  return inside ? component(box, axis) - component(at, axis) : 0;
-}
-
-// The same, up to `most`.
-INLINE int lanes_in(coordinate box, coordinate at, int axis, int most) {
-  return (int)min(room_in(box, at, axis), (index_t)most);
-}

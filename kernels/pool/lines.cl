@@ -194,8 +194,9 @@ kernel void pool_whole_planes(const global input_type* restrict input, view inpu
     if (is_element(output_view, at)) {
       const global input_type* from = input + input_offset(input_view, at);
       partial whole = EMPTY_PARTIAL, held[LANES];
-      fetch_ahead(from, 2048),
-          fetch_ahead(from, 2048 + 64);  // For planes too short for the hardware to notice.
+      // For planes too short for the hardware to notice.
+      fetch_ahead(from, 2048);
+      fetch_ahead(from, 2048 + 64);
 #pragma unroll 1
       for (index_t run = 0; run < runs; run += 256) {
 #pragma unroll

@@ -26,13 +26,13 @@ inline void pass_items(launch_builder& builder, const merged_copy& copy, const p
   const std::int64_t groups = builder.items(order.count(), group_size).group_count();
   const input_stream stream(task, where, groups);
   bool in_order = reads_ahead;
-  for (std::int64_t sample = 1; sample < 17; ++sample) {
+  for (std::int64_t sample = 1; in_order && sample < 17; ++sample) {
     const std::int64_t group = groups * sample / 17;
     const coordinate at = order.position_of(group * group_size);
     std::int64_t offset = copy.input.origin;
     for (const axis which : tensor_axes)
       offset += copy.input[which].term(at[slot(which)]) - copy.input[which].term(0);
-    in_order = in_order && stream.is_on_course(group, offset);
+    in_order = stream.is_on_course(group, offset);
   }
   // Other copies are spared the trial build.
   const indices words = stream.words(in_order);

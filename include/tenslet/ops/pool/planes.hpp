@@ -66,9 +66,8 @@ struct pool_planes : staging_pool_kernel {
 
     pool.use_vendor_instructions(where);
     const std::int64_t groups = tile.bands * ceil_divide(all_planes, tile.planes);
-    pool.start(name, {sources::common_walk, sources::common_read_ahead, sources::pool_loads,
-                      sources::pool_sliding, sources::pool_stretches, sources::pool_planes})
-        .constants(walk_constants{1, 0, true})
+    pool.start(name, {sources::common_read_ahead, sources::pool_loads, sources::pool_sliding,
+                      sources::pool_stretches, sources::pool_planes})
         .constants(sliding_constants_of(pool.windows, 1, run))
         .numbers("tile", words)
         .local_memory("stage", tile.stage_bytes)

@@ -143,11 +143,13 @@ public:
     launch.floats("fill", job_.fill);
   }
 
-  /// Adds the `input_stream` argument, once the launch has its geometry.
+  /// Adds the `input_stream` argument, once the launch has its geometry. Without NVIDIA's instructions it is
+  /// idle, and items prefetch for themselves.
   void pass_stream(launch_builder& launch, const problem& task, const target& where,
                    bool follows_input) const {
-    launch.numbers("stream",
-                   input_stream(task, where, launch.group_count()).words(follows_input && reads_all_rows()));
+    launch.numbers(
+        "stream",
+        input_stream(task, where, launch.group_count()).words(ptx_ && follows_input && reads_all_rows()));
   }
 
 private:
