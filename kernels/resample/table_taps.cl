@@ -3,9 +3,12 @@
 
 // Along x the words of neighbouring positions are adjacent, in rows `step` apart, so that neighbouring items
 // coalesce. Along y and z a position's words are adjacent, in entries `step` apart, so that one load fetches
-// four.
+// four. With CLAMPED_TABLES, only the positions from `lowest` to `highest` have entries.
 typedef struct {
   index_t start, step, taps;
+#if CLAMPED_TABLES
+  index_t lowest, highest;
+#endif
 } axis_table;
 
 // With OWN_TABLES, each item of the batch has tables of its own, led by the frame that it reads.
@@ -42,6 +45,9 @@ INLINE window window_at(const sampler* taps, int axis, int position, int fixed_t
   const axis_table along = axis == AXIS_X   ? taps->geometry.x
                            : axis == AXIS_Y ? taps->geometry.y
                                             : taps->geometry.z;
+#if CLAMPED_TABLES
+  position = clamp(position, (int)along.lowest, (int)along.highest) - (int)along.lowest;
+#endif
   const global float* words = (const global float*)taps->table + along.start;
   const int count = fixed_taps != 0 ? fixed_taps : along.taps;
   if (axis == AXIS_X) {

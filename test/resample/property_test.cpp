@@ -152,3 +152,12 @@ TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind]") {
   }
   trials.check_every_kernel_ran();
 }
+
+TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind]") {
+  std::mt19937 random = seeded(5);
+  kernel_trials trials;
+  const descriptor from{u8(), bfyx(), {1, 1, 5, 1200}}, to{u8(), bfyx(), {1, 1, 4, 600}};
+  const resample_parameters given{.placement = {{1, 290}, {2, 2}}, .fill = 9};
+  check_resample(trials.next_turn(), random, resample_mode::area, given, from, to);
+  CHECK(prepare(test_context(), resample<area>(given), {from}, {to}).scratch_bytes() < 4 * 4 * 1200);
+}

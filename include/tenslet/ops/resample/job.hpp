@@ -96,13 +96,17 @@ public:
                               axes[1].resized + axes[2].resized <= 128,
                               std::min(axes[1].length, axes[2].length)};
       words_.insert(words_.end(), {static_cast<std::int32_t>(frame), 0, 0, 0});
-      for (std::size_t which = 0; which < axes.size(); ++which) {
-        tap_table table(job.rule, axes[which], image, which == 0 ? 1 : std::max(taps, 1));
-        const std::int64_t start = std::ssize(words_), step = add(table, which == 2);
+      std::vector<tap_table> tables;
+      for (std::size_t which = 0; which < axes.size(); ++which)
+        tables.emplace_back(job.rule, axes[which], image, which == 0 ? 1 : std::max(taps, 1));
+      clamped_ = !job.has_own_items && std::any_of(tables.begin(), tables.end(), has_long_margins);
+      for (const tap_table& table : tables) {
+        const std::int64_t start = std::ssize(words_), step = add(table, &table == &tables.back());
         if (each != 0) continue;
         geometry_.insert(geometry_.end(), {start, step, table.taps()});
-        tables_.push_back(std::move(table));
+        if (clamped_) geometry_.insert(geometry_.end(), {table.lowest(), table.highest()});
       }
+      if (each == 0) tables_ = std::move(tables);
     }
     geometry_.push_back(job.has_own_items ? std::ssize(words_) / std::ssize(job.items) : 0);
   }
@@ -130,7 +134,7 @@ public:
                          !job_.has_fill && !job_.frame && has_short_sums();
     // CPUs take a hundred cycles over a subnormal.
     const bool is_small_unsigned = type == data_type::u8 || type == data_type::u16;
-    launch.constants(sampling_constants{job_.has_fill, job_.has_own_items, bounded,
+    launch.constants(sampling_constants{job_.has_fill, job_.has_own_items, clamped_, bounded,
                                         is_small_unsigned && task.input().layout.rank() == 4 &&
                                             where.device.subnormals && where.device.kind == device_kind::gpu,
                                         ptx_});
@@ -154,7 +158,7 @@ public:
 
 private:
   struct sampling_constants {
-    TENSLET_CONSTANTS(has_fill, own_tables, bounded, subnormal_samples, ptx);
+    TENSLET_CONSTANTS(has_fill, own_tables, clamped_tables, bounded, subnormal_samples, ptx);
   };
 
   struct region_constants {
@@ -178,16 +182,22 @@ private:
     return std::int64_t{along(axis::z).taps()} * along(axis::y).taps() + along(axis::x).taps() <= 8192;
   }
 
+  /// Kernels save a clamp if every position has an entry. That is worth a megabyte, but no more.
+  static bool has_long_margins(const tap_table& table) {
+    return (table.positions() - 1 - table.highest() + table.lowest()) * table.entry_words() > 1 << 18;
+  }
+
   /// Returns the table's step; see table_taps.cl.
   std::int64_t add(const tap_table& table, bool transposed) {
-    const std::vector<std::int32_t>& words = table.words();
-    const auto entry = static_cast<std::size_t>(table.entry_words()), start = words_.size(),
-               positions = words.size() / entry;
-    words_.insert(words_.end(), words.begin(), words.end());
-    for (std::size_t each = 0; transposed && each < words.size(); ++each) {
-      words_[start + each % entry * positions + each / entry] = words[each];
+    const std::int64_t lowest = clamped_ ? table.lowest() : 0, entry = table.entry_words();
+    const std::int64_t positions = clamped_ ? table.highest() + 1 - lowest : table.positions();
+    const auto added = words_.insert(words_.end(), static_cast<std::size_t>(positions * entry), 0);
+    for (std::int64_t each = 0; each < positions; ++each) {
+      const std::int32_t* words = table.entry(lowest + each);
+      for (std::int64_t word = 0; word < entry; ++word)
+        added[transposed ? word * positions + each : each * entry + word] = words[word];
     }
-    return static_cast<std::int64_t>(transposed ? positions : entry);
+    return transposed ? positions : entry;
   }
 
   void pass_regions(launch_builder& launch, plan& steps, const problem& task, const region_list& list) const {
@@ -206,7 +216,7 @@ private:
   std::vector<tap_table> tables_;
   std::vector<std::int32_t> words_;
   indices geometry_;
-  bool ptx_ = false;
+  bool clamped_ = false, ptx_ = false;
 };
 
 /// Adds the arguments behind SOURCE_PARAMETERS of frame_source.cl.

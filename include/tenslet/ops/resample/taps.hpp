@@ -243,6 +243,7 @@ private:
 /// For each output position, 32-bit words: the first input position; the coverage, which is the share of the
 /// result that is not the fill value; then the weights. Taps past an edge are folded onto it, and every
 /// window is shifted inside the input, so kernels test no bounds. `first` never changes direction.
+/// The positions on one side of a placement are all alike, so only the nearest has an entry.
 class tap_table {
 public:
   /// With fewer input positions than `least_taps`, windows do end outside, with weights of zero.
@@ -260,8 +261,12 @@ public:
       spans.push_back(taps);
       taps_ = std::max(taps_, std::min(taps.last - taps.first + 1, along.input));
     }
-    words_.resize(static_cast<std::size_t>(entry_words() * output_));
-    for (std::int64_t position = 0; position < output_ && !spans.empty(); ++position) {
+    if (!spans.empty()) {
+      lowest_ = std::max<std::int64_t>(along.placed_begin - 1, 0);
+      highest_ = std::min(along.placed_begin + end, output_ - 1);
+    }
+    words_.resize(index_of(highest_) + static_cast<std::size_t>(entry_words()));
+    for (std::int64_t position = lowest_; position <= highest_ && !spans.empty(); ++position) {
       const std::int64_t placed = position - along.placed_begin - begin;
       const std::int64_t nearest_placed = std::clamp<std::int64_t>(placed, 0, std::ssize(spans) - 1);
       set(position, filter, along, spans[static_cast<std::size_t>(nearest_placed)], placed == nearest_placed);
@@ -271,10 +276,13 @@ public:
   std::int64_t taps() const { return taps_; }
   /// Entries are padded with zeros to whole 16 bytes.
   std::int64_t entry_words() const { return round_up(2 + taps_, 4); }
-  std::int64_t first(std::int64_t position) const {
-    return words_[static_cast<std::size_t>(position * entry_words())];
-  }
-  const std::vector<std::int32_t>& words() const { return words_; }
+  const std::int32_t* entry(std::int64_t position) const { return &words_[index_of(position)]; }
+  std::int64_t first(std::int64_t position) const { return *entry(position); }
+
+  /// The positions that have entries of their own, both included.
+  std::int64_t lowest() const { return lowest_; }
+  std::int64_t highest() const { return highest_; }
+  std::int64_t positions() const { return output_; }
 
   /// 1 if each window starts where the one before does, or one position further; 2 if, besides, no two
   /// neighbours both advance; otherwise 0.
@@ -289,13 +297,17 @@ public:
   }
 
 private:
+  std::size_t index_of(std::int64_t position) const {
+    return static_cast<std::size_t>((std::clamp(position, lowest_, highest_) - lowest_) * entry_words());
+  }
+
   void set(std::int64_t position, const axis_filter& filter, const axis_mapping& along,
            const axis_filter::span& taps, bool is_placed) {
     const auto in_input = [&](std::int64_t tap) {
       return along.source_begin + std::clamp<std::int64_t>(tap, 0, along.length - 1);
     };
     const auto word = [&](std::int64_t row) -> std::int32_t& {
-      return words_[static_cast<std::size_t>(position * entry_words() + row)];
+      return words_[index_of(position) + static_cast<std::size_t>(row)];
     };
     const std::int64_t first = std::max<std::int64_t>(0, std::min(in_input(taps.first), along.input - taps_));
     word(0) = static_cast<std::int32_t>(first);
@@ -322,6 +334,7 @@ private:
 
   std::int64_t output_;
   std::int64_t taps_;
+  std::int64_t lowest_ = 0, highest_ = 0;
   std::vector<std::int32_t> words_;
   std::vector<double> weights_;
 };
