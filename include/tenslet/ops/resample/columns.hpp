@@ -103,8 +103,9 @@ struct resample_columns : cell_kernel {
         is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
     // Instructions, not memory, bound an item that works out its own taps, or cuts words for one pixel.
     const bool prefetches = is_natural && !job.regions && !(cuts && cells.width() == 1);
-    launch.constants(constants{is_natural && cells.has_runs_along_x() ? tables.along(axis::x).pace() : 0,
-                               cuts, prefetches});
+    const int pace = is_natural && cells.has_runs_along_x() ? tables.along(axis::x).pace() : 0;
+    // Filters that can widen have several programs already.
+    launch.constants(constants{job.fixed_taps() == 0 ? std::min(pace, 1) : pace, cuts, prefetches});
     tables.pass(launch, steps, task, where);
     tables.pass_stream(launch, task, where, cells.follows_input());
     launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();

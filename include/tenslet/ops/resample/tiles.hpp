@@ -115,10 +115,6 @@ struct resample_rows : kernel_defaults {
     }
 
     const int widest = where.tiling.vector_width;
-    const bool aligned = runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
-                         (tiles.channels() >= task.output().extents[1] ||
-                          addressing(task.input())[axis::f].stride % widest == 0);
-    const int width = aligned ? widest : std::max(4, widest / 2);
     const std::int64_t group_size =
         std::min<std::int64_t>(where.variant % 2 == 0 ? 128 : 256, where.device.maximum_group_size);
     job_tables tables(job, job.fixed_taps());
@@ -130,6 +126,11 @@ struct resample_rows : kernel_defaults {
         std::array{16, 32, 48}[static_cast<std::size_t>((where.variant / 2 + (widest == 16 ? 1 : 0)) % 3)];
     const std::int64_t floats = std::min(4 * window <= usual ? usual : 96 * group_size,
                                          where.device.local_memory_bytes / 5 / 128 * 128);
+    // Tiles for very wide windows are too rare to earn a second program.
+    const bool aligned = floats <= usual && runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
+                         (tiles.channels() >= task.output().extents[1] ||
+                          addressing(task.input())[axis::f].stride % widest == 0);
+    const int width = aligned ? widest : std::max(4, widest / 2);
     if (!tiles.cut(tables.along(axis::x), floats / where.tiling.tile, width))
       return decline("one window is wider than a tile");
     if (!where.forced && tiles.segment() < std::min<std::int64_t>(4, x.output))
