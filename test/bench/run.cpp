@@ -173,8 +173,7 @@ void write_csv(const std::string& path, const std::vector<measurement>& rows) {
       detail::append(lines, each.id, ',', each.kernel, ',', rounded(each.time), ',', rounded(each.limit),
                      '\n');
   }
-  if (!detail::replace_file(path, lines))
-    throw error("cannot write " + path + ": " + std::generic_category().message(errno));
+  detail::save_file(path, lines);
 }
 
 /// Both sides take turns, so that whatever else the machine does weighs on both.

@@ -103,3 +103,17 @@ TEST_CASE("what is no tuning file is refused", "[tuning]") {
                     ContainsSubstring("has version 2"));
   CHECK_THROWS_WITH(owner.save_tuning(folder / "missing/tuning.txt"), ContainsSubstring("cannot write"));
 }
+
+TEST_CASE("saving keeps a symbolic link and the permissions, and replaces only files", "[tuning]") {
+  namespace fs = std::filesystem;
+  const scratch_folder folder;
+  const context owner = context::borrow(test_context().queue());
+  const fs::perms secret = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(folder.write("shared", "old"), secret);
+  fs::create_symlink("shared", folder / "link");
+  owner.save_tuning(folder / "link");
+  CHECK(fs::is_symlink(folder / "link"));
+  CHECK(folder.read("shared") == "tenslet tuning 1\n");
+  CHECK(fs::status(folder / "shared").permissions() == secret);
+  CHECK_THROWS_WITH(owner.save_tuning(folder / "."), ContainsSubstring("not a regular file"));
+}

@@ -60,12 +60,8 @@ public:
 
   /// Writes all that was tuned or loaded. The file is replaced whole, or not at all.
   void save_tuning(const std::string& path) const {
-    const std::string lines =
-        engine_->with_tuning([](detail::tuning_table& table) { return table.to_text(); });
-    if (!detail::replace_file(path, lines)) {
-      throw error(
-          detail::text("cannot write the tuning file ", path, ": ", std::generic_category().message(errno)));
-    }
+    detail::save_file(path,
+                      engine_->with_tuning([](detail::tuning_table& table) { return table.to_text(); }));
   }
 
 private:
