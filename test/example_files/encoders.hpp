@@ -26,6 +26,7 @@ inline std::string encode_png(unsigned width, unsigned height, std::vector<std::
   const auto append = [](png_structp writer, png_bytep data, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(writer))->append(data, data + size);
   };
+  png_set_user_limits(png, width, height);
   png_set_write_fn(png, &file, append, [](png_structp) {});
   png_set_IHDR(png, info, width, height, kind.bit_depth, kind.color_type, kind.interlace,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);

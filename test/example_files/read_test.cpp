@@ -121,6 +121,10 @@ TEST_CASE("What is no image gets one line with its name and the cause") {
   check(folder.write("other.png", "\x89HDF and more"), "Not a PNG file");
 }
 
+TEST_CASE("A PNG may be over a million pixels wide") {
+  CHECK(decode(encode_png(1'000'001, 1, bytes(1'000'001), {PNG_COLOR_TYPE_GRAY})).width == 1'000'001);
+}
+
 TEST_CASE("An image past the limit is refused from its header") {
   std::string jpeg = encode_jpeg(1, 1, {0}, {JCS_GRAYSCALE});
   jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, "\xea\x60\xea\x60");
