@@ -21,6 +21,7 @@ public:
   tensor_counts arity() const override { return {.inputs = 2}; }
 
   shape output_shape(std::span<const shape> inputs) const override {
+    if (static_cast<std::size_t>(function_) >= step_names.size()) fail("unknown function");
     if (inputs.size() != 2) fail("takes 2 inputs, not ", inputs.size());
     shape extents = inputs[0];
     bool fits = extents.size() == inputs[1].size();
@@ -38,10 +39,10 @@ public:
   epilogue as_step(const operand& second) const { return one_step(step_name(), {second}); }
 
 private:
-  std::string_view step_name() const {
-    constexpr std::array<std::string_view, 6> names{"add", "subtract", "multiply", "divide", "min", "max"};
-    return names.at(static_cast<std::size_t>(function_));
-  }
+  static constexpr std::array<std::string_view, 6> step_names{"add",    "subtract", "multiply",
+                                                              "divide", "min",      "max"};
+
+  std::string_view step_name() const { return step_names.at(static_cast<std::size_t>(function_)); }
 
   binary function_;
 };
