@@ -39,6 +39,19 @@ TEST_CASE("a buffer's access flags are respected") {
   CHECK_THROWS_WITH(reorder(write_only, image(owner, {8})), ContainsSubstring("CL_MEM_WRITE_ONLY"));
 }
 
+TEST_CASE("the host reaches an unbroken view whatever kernels may do with its buffer") {
+  const context& owner = test_context();
+  const image read_only(owner, own_buffer(owner.get(), ramp(8), CL_MEM_READ_ONLY).get(), {2, 1, 2, 2});
+  const image write_only(owner, own_buffer(owner.get(), ramp(8), CL_MEM_WRITE_ONLY).get(), {2, 1, 2, 2});
+  read_only.batch(1).write({-1, -2, -3, -4});
+  CHECK(read_only.read() == std::vector<float>{0, 1, 2, 3, -1, -2, -3, -4});
+  CHECK(write_only.view({1, 0, 1, 0}, {1, 1, 1, 2}).read() == std::vector<float>{6, 7});
+  CHECK_THROWS_WITH(read_only.view({0, 0, 0, 1}, {1, 1, 2, 1}).write({1, 2}),
+                    ContainsSubstring("write: ") && ContainsSubstring("CL_MEM_READ_ONLY; use map"));
+  CHECK_THROWS_WITH(write_only.read<byxf>(),
+                    ContainsSubstring("read: ") && ContainsSubstring("CL_MEM_WRITE_ONLY; use map"));
+}
+
 TEST_CASE("a buffer may lie over host memory that has only its elements' alignment") {
   const context& owner = test_context();
   std::vector<float> host = ramp(1025);
@@ -52,6 +65,16 @@ TEST_CASE("regions and batch items are inputs and outputs", "[oclgrind]") {
   reorder(items.view({0, 0, 0, 1}, {1, 1, 2, 2}), items.batch(1).view({0, 0, 0, 0}, {1, 1, 2, 2}), scale(10));
   CHECK(items.read() == std::vector<float>{0, 1, 2, 3, 4, 5, 10, 20, 8, 40, 50, 11});
   CHECK_THROWS_WITH(items.batch(2), ContainsSubstring("reaches outside"));
+  CHECK_THROWS_WITH(
+      prepare(reorder({}, scale(10)), items.batch(0), items.batch(1))(items.batch(1), items.batch(0)),
+      ContainsSubstring("a plan depends on where a view or a batch item lies"));
+}
+
+TEST_CASE("a batch item of a blocked tensor is copied as one run", "[oclgrind]") {
+  const tensor<f32, b_fs_yx_fsv4> from(test_context(), {3, 4, 1, 2}), to(test_context(), {2, 4, 1, 2});
+  from.write(ramp(24));
+  reorder(from.batch(2), to.batch(1));
+  CHECK(to.read() == std::vector<float>{0, 0, 0, 0, 0, 0, 0, 0, 16, 17, 18, 19, 20, 21, 22, 23});
 }
 
 TEST_CASE("an output that overlaps anything else is refused") {
@@ -130,6 +153,7 @@ TEST_CASE("a mapping shows the buffer, and copies nothing where memory is shared
     host[{0, 0, 0, 1}] = -1;
   }
   CHECK(whole.read()[6] == -1);
+  CHECK(whole.map()[{2, 1}] == 9);
   CHECK_THROWS_WITH(mapping<std::uint8_t>(whole), ContainsSubstring("has no elements of 1 bytes"));
 
   const image doubled(owner, whole.extents());

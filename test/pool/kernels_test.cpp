@@ -144,10 +144,13 @@ TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][
     // Whole planes, runs that overlap, a last band that is shorter than a run, and several bands.
     for (const shape& extents : {shape{2, 3, 33, 18}, shape{1, 2, 37, wide(41)}, shape{1, 1, 45, wide(101)},
                                  shape{1, 1, draw(random, 130, 300), 18}}) {
-      const descriptor from{type, bfyx(), extents, {.offset = draw(random, 0, 17)}};
+      const auto batch_item = [&] {
+        return spacing{.pad_begin = {1, 0, 0, 0}, .pad_end = {1, 0, 0, 0}, .offset = draw(random, 0, 17)};
+      };
+      const descriptor from{type, bfyx(), extents, batch_item()};
       const host_tensor values = reference::random_tensor(random, type, extents, 100);
       const reference::pooled exact = reference::pool(mode, given, values, type);
-      const descriptor to{to_type, bfyx(), exact.values.extents, {.offset = draw(random, 0, 17)}};
+      const descriptor to{to_type, bfyx(), exact.values.extents, batch_item()};
       INFO(to_string(from) << " to " << to_string(to));
       const guarded_tensor input(from, values), output(to);
       prepare(pool(mode, given), input.tensor(), output.tensor(), {kernel})(input.tensor(), output.tensor());

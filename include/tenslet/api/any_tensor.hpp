@@ -56,10 +56,7 @@ public:
 
 private:
   static tenslet::descriptor completed(tenslet::descriptor described) {
-    if (described.extents.size() >= 4 || described.layout.rank() != 4) return described;
-    shape extents = shape::filled(4 - described.extents.size(), 1);
-    for (const std::int64_t extent : described.extents) extents.push_back(extent);
-    described.extents = extents;
+    if (described.layout.rank() == 4) described.extents = detail::on_four_axes(described.extents, 1);
     return described;
   }
 

@@ -32,7 +32,13 @@ inline bool is_one_run(const any_tensor& tensor, const layout& order) {
 }
 
 inline std::size_t first_byte(const descriptor& tensor) {
-  return static_cast<std::size_t>(tensor.spacing.offset * size_of(tensor.type));
+  return static_cast<std::size_t>(addressing(tensor).origin() * size_of(tensor.type));
+}
+
+[[noreturn]] inline void refuse_staging(std::string_view verb, const any_tensor& tensor,
+                                        std::string_view flag) {
+  fail(verb, ": a kernel would have to close the gaps or change the layout of ",
+       to_string(tensor.descriptor()), ", but its buffer is ", flag, "; use map");
 }
 
 /// Both block, and follow everything on the queue. A tensor with gaps, or in another layout, is staged
@@ -45,6 +51,7 @@ inline void read_bytes(const any_tensor& tensor, std::span<std::byte> host, cons
   any_tensor source = tensor;
   queue.barrier();
   if (!is_one_run(tensor, order)) {
+    if (!tensor.bound().storage->readable) refuse_staging("read", tensor, "CL_MEM_WRITE_ONLY");
     source = {tensor.context(),
               {{tensor.descriptor().type, order, tensor.extents()}, queue.allocate(std::ssize(host))}};
     run_once(restage, tensor, source, nullptr);
@@ -66,6 +73,7 @@ inline void write_bytes(const any_tensor& tensor, std::span<const std::byte> hos
                                host.size(), host.data(), 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
   } else {
+    if (!tensor.bound().storage->writable) refuse_staging("write", tensor, "CL_MEM_READ_ONLY");
     const any_tensor staged(tensor.context(), {{tensor.descriptor().type, order, tensor.extents()},
                                                queue.allocate(std::ssize(host), host.data())});
     run_once(restage, staged, tensor, nullptr);
@@ -126,10 +134,10 @@ public:
   /// From the first element to the last, with whatever lies between them.
   std::span<Value> elements() const { return elements_; }
 
-  /// The element at a logical index, which is not checked.
+  /// The element at a logical index, which is not checked. Fewer than four positions are the last ones.
   Value& operator[](const shape& index) const {
-    return elements_[static_cast<std::size_t>(addresses_.offset_of(detail::on_all_axes(index, 0)) -
-                                              addresses_.origin())];
+    const detail::coordinate at = detail::on_all_axes(detail::on_four_axes(index, 0), 0);
+    return elements_[static_cast<std::size_t>(addresses_.offset_of(at) - addresses_.origin())];
   }
 
   /// Hands the buffer back to the device early.

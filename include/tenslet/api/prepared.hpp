@@ -156,8 +156,10 @@ private:
     }
     for (std::size_t each = 0; each < given.size(); ++each) {
       if (given[each].descriptor() == expected[each]) continue;
+      const bool is_elsewhere = detail::packed(given[each].descriptor()) == detail::packed(expected[each]);
       detail::fail(name, ": prepared for the ", role, ' ', to_string(expected[each]), ", but called with ",
-                   to_string(given[each].descriptor()));
+                   to_string(given[each].descriptor()),
+                   is_elsewhere ? "; a plan depends on where a view or a batch item lies in its buffer" : "");
     }
   }
 

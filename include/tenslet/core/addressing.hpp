@@ -22,6 +22,14 @@ constexpr coordinate on_all_axes(const shape& values, std::int64_t otherwise) {
   return all;
 }
 
+/// A list of fewer than four values covers the last axes, and `leading` the others.
+constexpr shape on_four_axes(const shape& values, std::int64_t leading) {
+  if (values.size() >= 4) return values;
+  shape all = shape::filled(4 - values.size(), leading);
+  for (const std::int64_t value : values) all.push_back(value);
+  return all;
+}
+
 struct axis_addressing {
   std::int64_t extent = 1;
   std::int64_t pad_begin = 0;

@@ -33,11 +33,13 @@ namespace detail {
 /// The same elements with no padding, pitches or offset.
 inline descriptor packed(const descriptor& tensor) { return {tensor.type, tensor.layout, tensor.extents}; }
 
-/// True if the tensor is one unbroken run, wherever that starts.
+/// True if the tensor is one unbroken run from its `origin` on, as the items of a batch are.
 inline bool is_packed(const descriptor& tensor) {
   const addressing actual(tensor), tight(packed(tensor));
   for (const axis which : tensor_axes) {
-    if (actual[which].padded() != tight[which].extent) return false;
+    const bool has_lanes =
+        actual[which].block > 1 || (tensor.layout.has(axis::plane) && (which == axis::y || which == axis::x));
+    if (has_lanes && actual[which].padded() != tight[which].extent) return false;
     if (tight[which].extent > 1 && actual[which].stride != tight[which].stride) return false;
   }
   return true;

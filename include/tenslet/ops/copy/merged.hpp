@@ -129,8 +129,10 @@ private:
 
   void flatten() {
     for (descriptor* tensor : {&input.tensor, &output.tensor}) {
-      *tensor = {
-          tensor->type, {}, {1, 1, 1, element_count(tensor->extents)}, {.offset = tensor->spacing.offset}};
+      *tensor = {tensor->type,
+                 {},
+                 {1, 1, 1, element_count(tensor->extents)},
+                 {.offset = addressing(*tensor).origin()}};
     }
   }
 
