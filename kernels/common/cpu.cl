@@ -14,7 +14,7 @@ INLINE void fetch_ahead(const global void* from, long bytes) {
 #endif
 }
 
-// The same for a line that is needed too late to stay in the first cache.
+// The same, into the second cache, which can wait for many more lines at once.
 INLINE void fetch_far_ahead(const global void* from, long bytes) {
 #if CLANG_ON_CPU
   __builtin_prefetch((const void*)((size_t)from + bytes), 0, 2);
@@ -27,5 +27,14 @@ INLINE float nearest_integer(float value) {
   return __builtin_rintf(value);
 #else
   return rint(value);
+#endif
+}
+
+// Clang would compare a widened half as a half, which x86 does one lane at a time.
+INLINE bool is_nan(float value) {
+#if CLANG_ON_CPU
+  return (as_int(value) & INT_MAX) > as_int(INFINITY);
+#else
+  return value != value;
 #endif
 }

@@ -2,9 +2,17 @@
 
 // The last of the values serves all further features.
 INLINE float of_feature(float4 values, index_t feature) {
-  // A chain of comparisons would become a jump, and keep a loop from being vectorised.
+  // A chain of comparisons would become a jump. Clang does not vectorise a loop that chooses among vectors
+  // either.
+#if CLANG_ON_CPU
+  const int4 bits = as_int4(values);
+  const int is_odd = -(int)(feature & 1), is_high = -(int)(feature >> 1 & 1);
+  const int low = bits.x ^ ((bits.x ^ bits.y) & is_odd), high = bits.z ^ ((bits.z ^ bits.w) & is_odd);
+  return as_float(low ^ ((low ^ high) & is_high));
+#else
   const float2 pair = feature & 2 ? values.hi : values.lo;
   return feature & 1 ? pair.y : pair.x;
+#endif
 }
 
 INLINE float step_add(float value, float addend) { return value + addend; }

@@ -13,7 +13,7 @@ INLINE float small_integer_to_float(int value) {
 
 INLINE int small_integer_from_float(float value, float lowest, float highest) {
   // fmax turns NaN into `lowest`, which is already right for an unsigned type.
-  const float number = lowest < 0.0f && value != value ? 0.0f : value;
+  const float number = lowest < 0.0f && is_nan(value) ? 0.0f : value;
   return as_int(fmin(fmax(number, lowest), highest) + ROUNDING_BIAS) - as_int(ROUNDING_BIAS);
 }
 
@@ -68,7 +68,7 @@ typedef uint u32_type;
 #define u32_exceeds_int 1
 INLINE float u32_to_float(uint value) { return (float)value; }
 INLINE uint u32_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p32f ? UINT_MAX : (uint)nearest_integer(fmax(value, 0.0f));
+  return is_nan(value) ? 0 : value >= 0x1p32f ? UINT_MAX : (uint)nearest_integer(fmax(value, 0.0f));
 }
 
 typedef int i32_type;
@@ -80,7 +80,7 @@ typedef int i32_type;
 #define i32_exceeds_int 0
 INLINE float i32_to_float(int value) { return (float)value; }
 INLINE int i32_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p31f ? INT_MAX : (int)nearest_integer(fmax(value, -0x1p31f));
+  return is_nan(value) ? 0 : value >= 0x1p31f ? INT_MAX : (int)nearest_integer(fmax(value, -0x1p31f));
 }
 
 typedef long i64_type;
@@ -92,7 +92,7 @@ typedef long i64_type;
 #define i64_exceeds_int 1
 INLINE float i64_to_float(long value) { return (float)value; }
 INLINE long i64_from_float(float value) {
-  return value != value ? 0 : value >= 0x1p63f ? LONG_MAX : (long)nearest_integer(fmax(value, -0x1p63f));
+  return is_nan(value) ? 0 : value >= 0x1p63f ? LONG_MAX : (long)nearest_integer(fmax(value, -0x1p63f));
 }
 
 typedef ushort f16_type;
@@ -125,7 +125,7 @@ typedef ushort bf16_type;
 INLINE float bf16_to_float(ushort bits) { return as_float((uint)bits << 16); }
 INLINE ushort bf16_from_float(float value) {
   const uint bits = as_uint(value);
-  return (ushort)(value != value ? (bits >> 16) | 0x40 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
+  return (ushort)(is_nan(value) ? (bits >> 16) | 0x40 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
 }
 
 typedef float f32_type;

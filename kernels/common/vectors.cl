@@ -1,5 +1,11 @@
 // Vectors of LANES elements (8 or 16), for CPU kernels. No access assumes any alignment.
 
+#if defined(__clang__) && defined(__AVX512F__) && LANES == 16
+#define AVX512_VECTORS 1
+#else
+#define AVX512_VECTORS 0
+#endif
+
 #define VECTOR(scalar) JOIN(scalar, LANES)
 typedef VECTOR(float) floats;
 typedef VECTOR(int) ints;
@@ -22,10 +28,23 @@ INLINE input_vector load_input(const global input_type* from) {
   return ((const global unaligned_input*)from)->lanes;
 }
 
-// A store that misses the cache holds up all that follow it.
+// A store that misses the cache holds up all that follow it. Several short vectors share a line, and only the
+// first cache drops repeated requests at no cost.
 INLINE void store_output(global output_type* to, output_vector values) {
-  fetch_ahead(to, 1024);
+  if (sizeof values < 32) {
+    fetch_ahead(to, 1024);
+  } else {
+    fetch_far_ahead(to, 1024);
+  }
   ((global unaligned_output*)to)->lanes = values;
+}
+
+// Zeroes the positions from `first` up to `end`, which lie `step` elements apart.
+INLINE void clear_tail(global output_type* to, index_t step, int first, int end) {
+#pragma unroll 1
+  for (; step == 1 && first + LANES <= end; first += LANES)
+    ((global unaligned_output*)(to + first))->lanes = 0;
+  for (; first < end; ++first) to[first * step] = 0;
 }
 
 INLINE ints lane_numbers(void) {
@@ -38,7 +57,7 @@ INLINE ints lane_numbers(void) {
 
 // Lane i is values[from[i] % LANES]. x86 has an instruction for it, which `shuffle` finds only for constants.
 INLINE floats permuted(floats values, ints from) {
-#if defined(__clang__) && defined(__AVX512F__) && LANES == 16
+#if AVX512_VECTORS
   return __builtin_ia32_permvarsf512(values, from);
 #elif defined(__clang__) && defined(__AVX2__) && LANES == 8
   return __builtin_ia32_permvarsf256(values, from);
@@ -47,10 +66,13 @@ INLINE floats permuted(floats values, ints from) {
 #endif
 }
 
-// The vector forms of input_to_float and output_from_float.
+// The vector forms of input_to_float and output_from_float. PoCL's functions for 16 halves take them 8 at a
+// time.
 
 INLINE floats to_floats(input_vector elements) {
-#if JOIN(INPUT_TYPE, _is_half)
+#if JOIN(INPUT_TYPE, _is_half) && AVX512_VECTORS
+  return __builtin_ia32_vcvtph2ps512_mask(as_short16(elements), (floats)0.0f, 0xffff, 4);
+#elif JOIN(INPUT_TYPE, _is_half)
   return VECTOR(vload_half)(0, (const half*)&elements);
 #elif JOIN(INPUT_TYPE, _is_float) && JOIN(INPUT_TYPE, _bytes) == 2
   return VECTOR(as_float)(VECTOR(convert_uint)(elements) << 16);
@@ -62,6 +84,8 @@ INLINE floats to_floats(input_vector elements) {
 INLINE output_vector from_floats(floats values) {
 #if JOIN(OUTPUT_TYPE, _is_float) && JOIN(OUTPUT_TYPE, _bytes) == 4
   return values;
+#elif JOIN(OUTPUT_TYPE, _is_half) && AVX512_VECTORS
+  return as_ushort16(__builtin_ia32_vcvtps2ph512_mask(values, 0, (short16)0, 0xffff));
 #elif !JOIN(OUTPUT_TYPE, _is_float) && JOIN(OUTPUT_TYPE, _bytes) <= 2
   const floats lowest = JOIN(OUTPUT_TYPE, _lowest), highest = JOIN(OUTPUT_TYPE, _highest);
   // The first comparison turns NaN into `lowest`, which is already right for an unsigned type.

@@ -1,62 +1,136 @@
-// The copy for CPUs. An item takes a tile that stays in the cache, and moves it line by line in plain loops,
-// which the compiler turns into vector code. No access assumes alignment.
+// The copy for CPUs. An item takes a tile that stays in the cache, and moves it in stacks of lines, LANES
+// elements at a time. No access assumes alignment.
 //
 // EPILOGUE_AXIS  the axis of the lines if the epilogue's operands vary along it; otherwise AXIS_PLANE, for
 // none
 
+// `length` positions along an axis, and the distances between them.
 typedef struct {
-  index_t axis, from_step, to_step;
-  // In bytes, to the same line of the next tile.
-  index_t next_input;
-} line_direction;
+  index_t axis, length, from_step, to_step;
+} direction;
 
-INLINE void move_line(const epilogue_state* fused, global output_type* to, index_t to_step,
-                      const global input_type* from, index_t from_step, int count, int shift,
-                      coordinate first) {
-  for (long each = 0; each < count; ++each) {
-    to[each * to_step] =
-        transfer(fused, from[each * from_step], shift, advanced(first, EPILOGUE_AXIS, (index_t)each));
+// Every `step`-th element, for a constant up to 4. The last load is moved back, to end on the last element.
+INLINE input_vector shuffled_from(const global input_type* from, int step) {
+  const int last = (step - 1) * (LANES - 1);
+  input_vector parts[4], picked;
+#pragma unroll
+  for (int part = 0; part < step; ++part) parts[part] = load_input(from + min(part * LANES, last));
+#pragma unroll
+  for (int lane = 0; lane < LANES; ++lane) {
+    const int part = lane * step / LANES;
+    ((input_type*)&picked)[lane] = ((const input_type*)(parts + part))[lane * step - min(part * LANES, last)];
+  }
+  return picked;
+}
+
+INLINE input_vector load_lanes(const global input_type* from, long step) {
+  if (step == 1) return load_input(from);
+  if (step == 3) return shuffled_from(from, 3);
+  if (step == 2) return shuffled_from(from, 2);
+  if (step == 4) return shuffled_from(from, 4);
+  input_vector gathered;
+#pragma unroll
+  for (int lane = 0; lane < LANES; ++lane, from += step) ((input_type*)&gathered)[lane] = *from;
+  return gathered;
+}
+
+INLINE void store_lanes(global output_type* to, long step, output_vector values) {
+  if (step == 1) {
+    ((global unaligned_output*)to)->lanes = values;
+    return;
+  }
+#pragma unroll
+  for (int lane = 0; lane < LANES; ++lane, to += step) *to = ((const output_type*)&values)[lane];
+}
+
+// The last piece of a line overlaps the one before.
+INLINE void move_pieces(const epilogue_state* fused, global output_type* to, long to_step,
+                        const global input_type* from, long from_step, long count, int shift, coordinate at) {
+#pragma unroll 1
+  for (long next = 0; next < count; next += LANES) {
+    const long first = min(next, count - LANES);
+    const input_vector elements = load_lanes(from + first * from_step, from_step);
+    output_vector results;
+    FOR_LANES(lane, LANES) {
+      ((output_type*)&results)[lane] = transfer(fused, ((const input_type*)&elements)[lane], shift,
+                                                advanced(at, EPILOGUE_AXIS, (index_t)(first + lane)));
+    }
+    store_lanes(to + first * to_step, to_step, results);
   }
 }
 
-// Small constant steps become shuffles.
-INLINE void move_any_line(const epilogue_state* fused, global output_type* to, const global input_type* from,
-                          line_direction line, int count, int shift, coordinate first) {
+// Plain runs and the channels of RGB get loops that test no step.
+INLINE void move_line(const epilogue_state* fused, global output_type* to, const global input_type* from,
+                      direction line, long count, int shift, coordinate at) {
   const index_t from_step = line.to_step == 1 ? line.from_step : 0;
-  if (from_step == 1) {
-    move_line(fused, to, 1, from, 1, count, shift, first);
-  } else if (from_step == 2) {
-    move_line(fused, to, 1, from, 2, count, shift, first);
-  } else if (from_step == 3) {
-    move_line(fused, to, 1, from, 3, count, shift, first);
+  if (count >= LANES && from_step == 1) {
+    move_pieces(fused, to, 1, from, 1, count, shift, at);
+  } else if (count >= LANES && from_step == 3) {
+    move_pieces(fused, to, 1, from, 3, count, shift, at);
+  } else if (count >= LANES) {
+    move_pieces(fused, to, line.to_step, from, line.from_step, count, shift, at);
+  } else if (count >= 4 && from_step == 1) {
+#pragma unroll 1
+    for (long next = 0; next < count; next += 4) {
+      const long first = min(next, count - 4);
+      FOR_LANES(lane, 4) {
+        to[first + lane] =
+            transfer(fused, from[first + lane], shift, advanced(at, EPILOGUE_AXIS, (index_t)(first + lane)));
+      }
+    }
   } else {
-    move_line(fused, to, line.to_step, from, line.from_step, count, shift, first);
+#pragma unroll 1
+    for (int each = 0; each < count; ++each, to += line.to_step, from += line.from_step)
+      *to = transfer(fused, *from, shift, advanced(at, EPILOGUE_AXIS, each));
   }
 }
 
-// The hardware foresees the accesses of a long line, but not where the next short one lies.
-INLINE void fetch_line(global output_type* to, const global input_type* from, line_direction line,
-                       int count) {
-  if (line.from_step != 1 || count * input_bytes > 1024) return;
-  for (int byte = 0; byte < count * input_bytes; byte += 64) fetch_far_ahead(from, line.next_input + byte);
-  for (int byte = 0; byte < count * output_bytes; byte += 64) fetch_ahead(to, 1024 + byte);
+// The hardware foresees the accesses of a long line, but not where the next short one lies. `ahead` is in
+// bytes, to the same line of the next tile.
+INLINE void fetch_line(global output_type* to, const global input_type* from, direction line, int count,
+                       long2 ahead) {
+  if (line.from_step != 1 || count < 8 || count * input_bytes > 1024) return;
+#pragma unroll 1
+  for (int byte = 0; byte < count * input_bytes; byte += 64) fetch_far_ahead(from, ahead.x + byte);
+#pragma unroll 1
+  for (int byte = 0; byte < count * output_bytes; byte += 64) fetch_far_ahead(to, ahead.y + byte);
 }
 
-// `starts` is the tile with an extent of 1 along the lines: the box of their first positions.
+// Stores `height` lines of `stored` positions. The first `elements` of the first `lines` exist.
+INLINE void move_stack(const epilogue_state* fused, global output_type* to, const global input_type* from,
+                       direction line, direction stack, int elements, int stored, int lines, int height,
+                       long2 ahead, index_t shift, coordinate at) {
+#pragma unroll 1
+  for (int each = 0; each < height; ++each, to += stack.to_step, from += stack.from_step) {
+    const int count = OUTPUT_INNER_BLOCK == 1 || each < lines ? elements : 0;
+    fetch_line(to, from, line, count, ahead);
+    move_line(fused, to, from, line, count, (int)shift, advanced(at, (int)stack.axis, each));
+    if (OUTPUT_INNER_BLOCK > 1) clear_tail(to, line.to_step, count, stored);
+  }
+}
+
+// `starts` is the tile with an extent of 1 along the lines and the stacks.
 kernel void copy_lines(const global input_type* restrict input, global output_type* restrict output,
-                       merged_copy copy, walk order, coordinate starts, line_direction line,
-                       index_t length EPILOGUE_PARAMETERS) {
+                       merged_copy copy, walk order, coordinate starts, direction line, direction stack,
+                       index_t next_input, index_t next_output EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   coordinate origin;
   if (!walk_to(order, item_index(), &origin)) return;
-  const int stored = lanes_in(copy.stored, origin, (int)line.axis, (int)length);
+  const int stored = lanes_in(copy.stored, origin, (int)line.axis, (int)line.length),
+            height = lanes_in(copy.stored, origin, (int)stack.axis, (int)stack.length);
   coordinate at = origin;
   do {
-    const int elements = OUTPUT_INNER_BLOCK > 1 ? lanes_in(copy.extent, at, (int)line.axis, stored) : stored;
+    const int elements = lanes_in(copy.extent, at, (int)line.axis, stored),
+              lines = lanes_in(copy.extent, at, (int)stack.axis, height);
     global output_type* to = output + target_of(copy, at);
     const global input_type* from = input + source_of(copy, at);
-    fetch_line(to, from, line, elements);
-    move_any_line(&fused, to, from, line, elements, (int)copy.shift, at);
-    for (int tail = elements; tail < stored; ++tail) to[tail * line.to_step] = 0;
+    // Lines of four, as in fsv4 and RGBA, are too short to decide anything for each.
+    if (stored == 4 && elements == 4 && lines == height && line.from_step == 1 && line.to_step == 1) {
+      move_stack(&fused, to, from, (direction){line.axis, 4, 1, 1}, stack, 4, 4, height, height, 0,
+                 copy.shift, at);
+    } else {
+      move_stack(&fused, to, from, line, stack, elements, stored, lines, height,
+                 (long2)(next_input, next_output), copy.shift, at);
+    }
   } while (step_through(&at, origin, starts, copy.stored));
 }

@@ -109,13 +109,14 @@ INLINE void move_plane(const epilogue_state* fused, global output_type* to, cons
 
   // Slivers at the tensor's edges, and block tails.
   if (has_squares && squared_rows == height && columns == breadth) return;
-  for (int column = 0; column < breadth; ++column) {
+  for (int column = 0; column < breadth; ++column, to += tile.column_step) {
+    int row = has_squares && column < columns ? squared_rows : 0;
 #pragma unroll 1
-    for (int row = has_squares && column < columns ? squared_rows : 0; row < height; ++row) {
+    for (; column < columns && row < rows; ++row) {
       const coordinate at = advanced(advanced(corner, across, column), ROW_AXIS, row);
-      to[column * tile.column_step + row] =
-          row < rows && column < columns ? transfer(fused, from[row * tile.row_step + column], shift, at) : 0;
+      to[row] = transfer(fused, from[row * tile.row_step + column], shift, at);
     }
+    if (OUTPUT_INNER_BLOCK > 1) clear_tail(to, 1, row, height);
   }
 }
 

@@ -33,7 +33,7 @@ INLINE void copy_lanes(local partial* to, const global input_type* from, int len
 #pragma unroll 1
   for (int next = 0; next < length; next += lanes) {
     const long first = min(next, length - lanes);
-    fetch_ahead(from + first, ahead);
+    fetch_far_ahead(from + first, ahead);
     if (lanes == LANES) {
       FOR_LANES(lane, LANES) to[first + lane] = partial_of(from[first + lane]);
     } else {

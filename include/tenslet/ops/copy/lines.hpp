@@ -115,12 +115,12 @@ struct copy_lines : merged_copy_kernel {
   static constexpr int variants = 3;
 
   struct constants {
-    TENSLET_CONSTANTS(epilogue_axis);
+    TENSLET_CONSTANTS(lanes, epilogue_axis);
   };
 
   /// The tile counts elements.
   static constexpr tiling tiling_for(const signature& tags) {
-    return {1, 131072 / (tags.input.bytes() + tags.output.bytes())};
+    return {16, 131072 / (tags.input.bytes() + tags.output.bytes())};
   }
 
   static planning plan(const copy_definition& definition, const problem& task, const target& where) {
@@ -131,21 +131,30 @@ struct copy_lines : merged_copy_kernel {
     for (const axis other : tensor_axes) {
       if (cost(copy, tile, other) < cost(copy, tile, along)) along = other;
     }
-    const std::int64_t length = tile[slot(along)] = line_length(copy, tile, along);
+    const axis stack = stack_axis(copy, tile, along);
+    for (const axis which : {along, stack}) tile[slot(which)] = line_length(copy, tile, which);
+    const auto direction = [&](axis which) {
+      return indices{static_cast<std::int64_t>(which), tile[slot(which)], copy.input.step(which),
+                     copy.output.step(which)};
+    };
     walk order(copy.stored, tile);
     order.through(copy.output.tensor.layout);
-    const coordinate starts = line_along(along, 1, tile);
+    const coordinate starts = line_along(along, 1, line_along(stack, 1, tile));
+    const auto [next_input, next_output] = distance_to_next(copy, tile);
 
     detail::plan steps;
-    launch_builder builder(
-        steps, name,
-        {sources::common_transfer, sources::common_walk, sources::copy_merged, sources::copy_lines});
+    launch_builder builder(steps, name,
+                           {sources::common_transfer, sources::common_walk, sources::common_vectors,
+                            sources::copy_merged, sources::copy_lines});
     copy.start(builder, order);
-    builder.constants(constants{static_cast<int>(copy.varies[slot(along)] ? along : axis::plane)})
+    builder
+        .constants(constants{where.tiling.vector_width,
+                             static_cast<int>(copy.varies[slot(along)] ? along : axis::plane)})
         .numbers("starts", {starts.begin(), starts.end()})
-        .numbers("line", {static_cast<std::int64_t>(along), copy.input.step(along), copy.output.step(along),
-                          distance_to_next(copy, tile)[0]})
-        .number("length", length)
+        .numbers("line", direction(along))
+        .numbers("stack", direction(stack))
+        .number("next_input", next_input)
+        .number("next_output", next_output)
         .fuse(task.fused)
         .items(order.count(), 1)
         .finish();
@@ -153,11 +162,25 @@ struct copy_lines : merged_copy_kernel {
   }
 
 private:
-  /// Roughly, in tenths of a cycle for each element.
+  /// Roughly, in tenths of a cycle for each element. Stores a cache line or more apart cost most.
   static std::int64_t cost(const merged_copy& copy, const coordinate& tile, axis along) {
     const std::int64_t from = copy.input.step(along), to = copy.output.step(along);
-    const std::int64_t moving = to == 1 ? (from == 1 ? 1 : from <= 3 ? 3 : 10) : from == 1 ? 14 : 25;
-    return moving + 200 / line_length(copy, tile, along);
+    const std::int64_t length = line_length(copy, tile, along);
+    if (from == 1 && to == 1 && length >= 4) return 1 + (length == 4 ? 32 : 100) / length;
+    const std::int64_t loading = from == 1 ? 1 : from <= 4 ? 3 : 10;
+    const std::int64_t storing = to == 1 ? 0 : to * copy.output.bytes() < 64 ? 10 : 30;
+    return (length < 16 ? 20 : loading) + storing + 100 / length;
+  }
+
+  /// Of the axes that are long enough to repay the start of a stack, the one whose lines lie closest in the
+  /// output.
+  static axis stack_axis(const merged_copy& copy, const coordinate& tile, axis along) {
+    const auto merit = [&](axis which) {
+      return std::pair(which == along ? 0 : std::min<std::int64_t>(line_length(copy, tile, which), 16),
+                       -copy.output.step(which));
+    };
+    return *std::max_element(tensor_axes.begin(), tensor_axes.end(),
+                             [&](axis one, axis other) { return merit(one) < merit(other); });
   }
 };
 
