@@ -1,9 +1,9 @@
 // The pass along x of lines.cl: LANES neighbouring outputs at once, out of a line of floats.
 //
 // Short windows are applied tap by tap: a vector's taps lie in a few pieces of the line, and are permuted
-// into place. With DOTS, each output is instead the dot product of a stretch of the line with its weights.
+// into place. With `dots`, each output is instead the dot product of a stretch of the line with its weights.
 
-// Describes one vector of outputs. Its weights follow it: a vector for each tap, or with DOTS, for each
+// Describes one vector of outputs. Its weights follow it: a vector for each tap, or with `dots`, for each
 // LANES taps of each output.
 typedef struct {
   ints offset;  // Of each lane's window, from `start`.
@@ -11,34 +11,36 @@ typedef struct {
   int start, pieces;
 } vector_taps;
 
-INLINE index_t weight_vectors(index_t taps) { return DOTS ? (taps + LANES - 1) / LANES * LANES : taps; }
-INLINE local floats* weights_of(const local vector_taps* entry) { return (local floats*)(entry + 1); }
-INLINE local vector_taps* next_entry(const local vector_taps* entry, index_t taps) {
-  return (local vector_taps*)(weights_of(entry) + weight_vectors(taps));
-}
-
-// The last vector of a segment is moved back to be whole.
-INLINE index_t vector_start(strip own, index_t x) { return min(x, own.x_end - LANES); }
-
 // The input columns that a segment reads, and the taps of each window.
 typedef struct {
   index_t begin, end, taps;
+  bool dots;
 } span;
 
+INLINE index_t weight_vectors(span read) { return read.dots ? (read.taps + LANES - 1) & -LANES : read.taps; }
+INLINE local floats* weights_of(const local vector_taps* entry) { return (local floats*)(entry + 1); }
+INLINE local vector_taps* next_entry(const local vector_taps* entry, span read) {
+  return (local vector_taps*)(weights_of(entry) + weight_vectors(read));
+}
+
+// The last vector of a segment is moved back to be whole. In a shorter row, the spare lanes repeat the last
+// column.
+INLINE index_t vector_start(strip own, index_t x) { return min(x, max(own.x_end - LANES, (index_t)0)); }
+
 // Fills the table for the item's segment. Positions that are all fill value read some other lane's window.
-INLINE span tabulate(local vector_taps* table, const sampler* taps, strip own) {
-  span read = {INT_MAX, 0, TAPS != 0 ? TAPS : window_at(taps, AXIS_X, own.x, 0).taps};
+INLINE span tabulate(local vector_taps* table, const sampler* taps, strip own, bool dots) {
+  span read = {INT_MAX, 0, TAPS != 0 ? TAPS : window_at(taps, AXIS_X, own.x, 0).taps, TAPS == 0 && dots};
   local vector_taps* entry = table;
-  for (index_t x = own.x; x < own.x_end; x += LANES, entry = next_entry(entry, read.taps)) {
+  for (index_t x = own.x; x < own.x_end; x += LANES, entry = next_entry(entry, read)) {
     local float* weights = (local float*)weights_of(entry);
     int least = INT_MAX, most = 0;
     for (int lane = 0; lane < LANES; ++lane) {
-      const window from = window_at(taps, AXIS_X, vector_start(own, x) + lane, TAPS);
+      const window from = window_at(taps, AXIS_X, min(vector_start(own, x) + lane, own.x_end - 1), TAPS);
       ((local int*)&entry->offset)[lane] = (int)from.first;
       ((local float*)&entry->coverage)[lane] = from.coverage;
       if (from.coverage != 0.0f) least = min(least, (int)from.first), most = max(most, (int)from.first);
-      for (index_t tap = 0; tap < weight_vectors(read.taps); ++tap) {
-        weights[DOTS ? tap / LANES * LANES * LANES + lane * LANES + tap % LANES : tap * LANES + lane] =
+      for (index_t tap = 0; tap < weight_vectors(read); ++tap) {
+        weights[read.dots ? tap / LANES * LANES * LANES + lane * LANES + tap % LANES : tap * LANES + lane] =
             tap < read.taps ? weight_of(taps, from, tap) : 0.0f;
       }
     }
@@ -74,40 +76,41 @@ INLINE floats sum_taps(const local float* samples, const local vector_taps* entr
   return sum;
 }
 
-// Lane i is the sum of the lanes of vectors[i].
-INLINE floats lane_sums(floats* vectors) {
-#pragma unroll
-  for (int count = LANES / 2; count > 0; count /= 2) {
-#pragma unroll
-    for (int each = 0; each < count; ++each) {
-      const floats left = vectors[2 * each], right = vectors[2 * each + 1];
-      vectors[each] = (floats)(left.even, right.even) + (floats)(left.odd, right.odd);
-    }
-  }
-  return vectors[0];
+// The sums of neighbouring lanes, of both vectors in turn.
+INLINE floats pair_sums(floats left, floats right) {
+  return (floats)(left.even, right.even) + (floats)(left.odd, right.odd);
 }
 
-INLINE floats sum_dots(const local float* samples, const local vector_taps* entry, index_t taps) {
-  floats products[LANES];
-#pragma unroll
-  for (int lane = 0; lane < LANES; ++lane) products[lane] = 0.0f;
-  for (index_t tap = 0; tap < taps; tap += LANES) {
+// The dot products of four lanes from `first` on, each spread over a quarter of the result.
+INLINE floats four_dots(const local float* samples, const local vector_taps* entry, index_t taps,
+                        long first) {
+  floats products[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+  const local uint* offsets = (const local uint*)&entry->offset + first;
+#pragma unroll 1
+  for (long tap = 0; tap < taps; tap += LANES) {
     // Past the window there may be anything, and 0 times infinity is not 0.
     const ints in_window = lane_numbers() < (int)(taps - tap);
 #pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) {
-      const floats stretch = load_local(samples + tap + ((const local int*)&entry->offset)[lane]);
-      products[lane] += weights_of(entry)[tap + lane] * (in_window ? stretch : 0.0f);
+    for (int lane = 0; lane < 4; ++lane) {
+      const floats stretch = load_local(samples + offsets[lane] + tap);
+      products[lane] += weights_of(entry)[tap + first + lane] * (in_window ? stretch : 0.0f);
     }
   }
-  return lane_sums(products);
+  return pair_sums(pair_sums(products[0], products[1]), pair_sums(products[2], products[3]));
+}
+
+INLINE floats sum_dots(const local float* samples, const local vector_taps* entry, index_t taps) {
+  const floats eight = pair_sums(four_dots(samples, entry, taps, 0), four_dots(samples, entry, taps, 4));
+  if (LANES == 8) return eight;
+  return pair_sums(eight, pair_sums(four_dots(samples, entry, taps, 8), four_dots(samples, entry, taps, 12)));
 }
 
 // `line` starts at the column `read.begin`. The entry must have pieces.
-INLINE floats filter_across(const local float* line, span read, const local vector_taps* entry) {
+INLINE floats filter_across(const local float* line, span read, const local vector_taps* entry,
+                            bool is_unrolled) {
   const local float* samples = line + (entry->start - read.begin);
-  if (DOTS) return sum_dots(samples, entry, read.taps);
-  return entry->pieces == 1   ? sum_taps(samples, entry, 1, read.taps)
-         : entry->pieces == 2 ? sum_taps(samples, entry, 2, read.taps)
-                              : sum_taps(samples, entry, entry->pieces, read.taps);
+  if (read.dots) return sum_dots(samples, entry, read.taps);
+  return is_unrolled && entry->pieces == 1   ? sum_taps(samples, entry, 1, read.taps)
+         : is_unrolled && entry->pieces == 2 ? sum_taps(samples, entry, 2, read.taps)
+                                             : sum_taps(samples, entry, entry->pieces, read.taps);
 }

@@ -145,54 +145,99 @@ INLINE void store_features(global output_type* const* to, view output, index_t x
   }
 }
 
+// What the pass along x needs to know of an output row.
+typedef struct {
+  const local floats* lines;
+  index_t pitch;
+  span read;
+  float coverage;
+  float4 fill;
+} filtered_row;
+
+// The features of the vector at `at`, before the epilogue.
+INLINE void filter_features(floats* values, const line_source* source, filtered_row row,
+                            const local vector_taps* entry, coordinate at, bool is_unrolled) {
+  const bool reads = !HAS_FILL || (row.coverage != 0.0f && entry->pieces != 0);
+  floats channels[CHANNELS];
+#pragma unroll
+  for (int channel = 0; channel < CHANNELS; ++channel) {
+    const local float* line = (const local float*)(row.lines + channel * row.pitch);
+    channels[channel] = reads ? filter_across(line, row.read, entry, is_unrolled) : 0.0f;
+  }
+#pragma unroll
+  for (int feature = 0; feature < FEATURES; ++feature) {
+    values[feature] = feature_of(source, channels, feature, HAS_FILL ? row.coverage * entry->coverage : 1.0f,
+                                 of_feature(row.fill, at.f + feature));
+  }
+}
+
+INLINE void finish_row(const epilogue_state* fused, global output_type* output, view tensor,
+                       const line_source* source, filtered_row row, const local vector_taps* entry, strip own,
+                       coordinate at) {
+  global output_type* to[FEATURES];
+#pragma unroll
+  for (int feature = 0; feature < FEATURES; ++feature) {
+    const bool is_stored = FEATURES == 1 || at.f + feature < tensor.stored.f;
+    to[feature] = is_stored ? output + output_offset(tensor, advanced(at, AXIS_F, feature)) : 0;
+  }
+  for (index_t x = own.x; x < own.x_end; x += LANES, entry = next_entry(entry, row.read)) {
+    at.x = vector_start(own, x);
+    floats values[FEATURES];
+    filter_features(values, source, row, entry, at, true);
+#pragma unroll
+    for (int feature = 0; feature < FEATURES; ++feature) {
+      const coordinate first = advanced(at, AXIS_F, feature);
+      values[feature] = is_live(tensor, first) ? with_epilogue(fused, values[feature], first, AXIS_X) : 0.0f;
+    }
+    store_features(to, tensor, at.x, values);
+  }
+}
+
+// A row that does not fill a vector.
+INLINE void finish_short_row(const epilogue_state* fused, global output_type* output, view tensor,
+                             const line_source* source, filtered_row row, const local vector_taps* entry,
+                             coordinate at) {
+  floats values[FEATURES];
+  filter_features(values, source, row, entry, at, false);
+#pragma unroll 1
+  for (int feature = 0; feature < FEATURES && at.f < tensor.stored.f; ++feature, ++at.f) {
+    const output_vector results = from_floats(
+        with_partial_epilogue(fused, values[feature], is_live(tensor, at) ? tensor.extent.x : 0, at, AXIS_X));
+    global output_type* to = output + output_offset(tensor, at);
+#pragma unroll 1
+    for (int lane = 0; lane < tensor.extent.x; ++lane)
+      to[lane * tensor.strides.stride.x] = ((const output_type*)&results)[lane];
+  }
+}
+
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_lines(
     INPUT_PARAMETERS, global output_type* restrict output, view output_view, strip_grid grid,
-    local floats* restrict lines, local vector_taps* restrict entries, SAMPLER_PARAMETERS,
+    local floats* restrict lines, local vector_taps* restrict entries, index_t dots, SAMPLER_PARAMETERS,
     float4 fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const line_source source = INPUT;
   const strip own = find_strip(grid, output_view);
   // An item that reads a frame has one plane.
   const sampler taps = SAMPLER_FOR(plane_corner(grid, own.plane).b);
-  const span read = tabulate(entries, &taps, own);
+  filtered_row row = {lines, grid.line_pitch, tabulate(entries, &taps, own, dots), 0.0f, fill};
 
   for (index_t plane = own.plane; plane < own.plane_end; ++plane) {
     coordinate at = plane_corner(grid, plane);
     row_taps along = {window_at(&taps, AXIS_Z, at.z, 0)};
     int picked_row = -1;  // Nearest needs no new lines for a row that it repeats.
     for (at.y = own.y; at.y < own.y_end; ++at.y) {
-      move_to_row(&along, &taps, at.y);
-      const float row_coverage = along.layers.coverage * along.rows.coverage;
-      if (row_coverage != 0.0f && along.rows.first != picked_row) {
-        fill_lines(lines, grid.line_pitch, &source, at, &taps, &along, read);
+      move_to_row(&along, &taps, grid, at.y);
+      row.coverage = along.layers.coverage * along.rows.coverage;
+      if (row.coverage != 0.0f && along.rows.first != picked_row) {
+        fill_lines(lines, grid.line_pitch, &source, at, &taps, &along, row.read);
+        for (int channel = 0; channel < CHANNELS; ++channel)
+          clear_past_row(lines + channel * grid.line_pitch, grid, 1);
         if (TAPS == 1 && !HAS_FILL) picked_row = along.rows.first;
       }
-      global output_type* to[FEATURES];
-#pragma unroll
-      for (int feature = 0; feature < FEATURES; ++feature) {
-        const bool is_stored = FEATURES == 1 || at.f + feature < output_view.stored.f;
-        to[feature] = is_stored ? output + output_offset(output_view, advanced(at, AXIS_F, feature)) : 0;
-      }
-
-      const local vector_taps* entry = entries;
-      for (index_t x = own.x; x < own.x_end; x += LANES, entry = next_entry(entry, read.taps)) {
-        const bool reads = !HAS_FILL || (row_coverage != 0.0f && entry->pieces != 0);
-        floats channels[CHANNELS], values[FEATURES];
-#pragma unroll
-        for (int channel = 0; channel < CHANNELS; ++channel) {
-          channels[channel] =
-              reads ? filter_across((const local float*)(lines + channel * grid.line_pitch), read, entry)
-                    : 0.0f;
-        }
-#pragma unroll
-        for (int feature = 0; feature < FEATURES; ++feature) {
-          const coordinate first = advanced(advanced(at, AXIS_F, feature), AXIS_X, vector_start(own, x));
-          const floats value =
-              feature_of(&source, channels, feature, HAS_FILL ? row_coverage * entry->coverage : 1.0f,
-                         of_feature(fill, first.f));
-          values[feature] = is_live(output_view, first) ? with_epilogue(&fused, value, first, AXIS_X) : 0.0f;
-        }
-        store_features(to, output_view, vector_start(own, x), values);
+      if (own.x_end >= LANES) {
+        finish_row(&fused, output, output_view, &source, row, entries, own, at);
+      } else {
+        finish_short_row(&fused, output, output_view, &source, row, entries, at);
       }
     }
   }

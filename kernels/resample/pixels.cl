@@ -32,14 +32,6 @@ INLINE floats filter_across(const local float* samples, index_t pixel, const sam
   return sum;
 }
 
-// A vector that reaches into the block tail, where the epilogue must not look.
-static floats finish_tail(floats values, index_t elements, const epilogue_state* fused, coordinate first) {
-  float* lanes = (float*)&values;
-  for (int lane = 0; lane < elements; ++lane)
-    lanes[lane] = epilogue(fused, lanes[lane], advanced(first, AXIS_F, lane));
-  return values;
-}
-
 // The last vector of a pixel is moved back to be whole. In a blocked layout the loop's length is a constant.
 #define CHANNELS (OUTPUT_INNER_BLOCK > 1 ? OUTPUT_INNER_BLOCK : grid.channels)
 #define FOR_EACH_VECTOR(channel)                       \
@@ -66,9 +58,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_pixels(
     const index_t elements = at.b < output_view.extent.b ? output_view.extent.f - at.f : 0;
 
     for (at.y = own.y; at.y < own.y_end; ++at.y) {
-      move_to_row(&along, &taps, at.y);
+      move_to_row(&along, &taps, grid, at.y);
       const bool moves = MOVES && elements >= CHANNELS;
       if (!moves) filter_line(line, from, &taps, &along, begin, end);
+      clear_past_row(line, grid, pixel);
       at.x = own.x;
       global output_type* to = output + output_offset(output_view, at);
 
@@ -91,8 +84,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_pixels(
           if (OUTPUT_INNER_BLOCK == 1 || channel + LANES <= elements) {
             values = with_epilogue(&fused, values, first, AXIS_F);
           } else {
-            if (HAS_EPILOGUE) values = finish_tail(values, elements - channel, &fused, first);
-            values = lane_numbers() < (int)max(elements - channel, (index_t)0) ? values : 0.0f;
+            values = with_partial_epilogue(&fused, values, elements - channel, first, AXIS_F);
           }
           store_output(to + channel, from_floats(values));
         }

@@ -8,7 +8,7 @@
 // remains of the row.
 typedef struct {
   divider segments, strips, depth, channel_groups;
-  index_t segment, rows, item_planes, planes, channels, line_pitch;
+  index_t segment, rows, item_planes, planes, channels, line_pitch, input_height, input_width;
 } strip_grid;
 
 typedef struct {
@@ -70,21 +70,26 @@ static floats gather_samples(const global input_type* buffer, index_t size, inde
 typedef struct {
   window layers, rows;
   float weight[KEPT_TAPS];
-  index_t advance;  // How far the next window will probably lie below this one.
+  int row[KEPT_TAPS];  // An input with fewer rows than taps repeats its last, with a weight of 0.
+  index_t advance;     // How far the next window will probably lie below this one.
 } row_taps;
 
-INLINE void move_to_row(row_taps* along, const sampler* taps, index_t y) {
+INLINE void move_to_row(row_taps* along, const sampler* taps, strip_grid grid, index_t y) {
   const int previous = along->rows.first;
   along->rows = window_at(taps, AXIS_Y, y, TAPS);
   along->advance = max(along->rows.first - previous, 1);
 #pragma unroll
-  for (int tap = 0; tap < KEPT_TAPS; ++tap) along->weight[tap] = fixed_weight(taps, along->rows, tap);
+  for (int tap = 0; tap < KEPT_TAPS; ++tap) {
+    along->weight[tap] = fixed_weight(taps, along->rows, tap);
+    along->row[tap] = min(along->rows.first + tap, (int)grid.input_height - 1);
+  }
 }
 
 // Elements from `position` up to this can be loaded as vectors, in every row of the window.
 INLINE index_t loadable_end(row_source from, const row_taps* along) {
-  return from.size - row_offset(from, along->layers.first + along->layers.taps - 1,
-                                along->rows.first + along->rows.taps - 1);
+  return from.size -
+         row_offset(from, along->layers.first + along->layers.taps - 1,
+                    TAPS != 0 ? along->row[KEPT_TAPS - 1] : along->rows.first + along->rows.taps - 1);
 }
 
 // Adds one input row to `count` vectors, and asks for the same part of the row `advance` rows below.
@@ -93,7 +98,7 @@ INLINE void add_row(floats* sums, int count, row_source from, index_t offset, in
 #pragma unroll
   for (int each = 0; each < count; ++each) {
     if (step == 0 && each * sizeof(input_vector) % 64 == 0)
-      fetch_ahead(from.buffer + offset + each * LANES, (long)advance * from.row_stride * input_bytes);
+      fetch_far_ahead(from.buffer + offset + each * LANES, (long)advance * from.row_stride * input_bytes);
     const floats samples = step == 0 ? to_floats(load_input(from.buffer + offset + each * LANES))
                                      : gather_samples(from.buffer, from.size, offset + each * LANES, step);
     sums[each] = is_first ? weighted(weight, samples) : sums[each] + weight * samples;
@@ -106,7 +111,7 @@ INLINE void add_layer(floats* sums, int count, row_source from, const sampler* t
   const index_t z = along->layers.first + layer, y = along->rows.first;
 #pragma unroll
   for (int tap = 0; tap < KEPT_TAPS; ++tap) {
-    add_row(sums, count, from, row_offset(from, z, y + tap) + position, step, along->advance,
+    add_row(sums, count, from, row_offset(from, z, along->row[tap]) + position, step, along->advance,
             scale * along->weight[tap], is_first && tap == 0);
   }
   for (index_t tap = 1; TAPS == 0 && tap < along->rows.taps; ++tap) {
@@ -124,7 +129,29 @@ INLINE void filter_down(floats* sums, int count, row_source from, const sampler*
     add_layer(sums, count, from, taps, along, layer, position, step, false);
 }
 
+// In an input with fewer columns than taps, windows end in what follows the row, which may be infinite.
+INLINE void clear_past_row(local floats* line, strip_grid grid, index_t pixel) {
+#pragma unroll 1
+  for (index_t each = grid.input_width * pixel; TAPS > 1 && grid.input_width < TAPS && each < TAPS * pixel;
+       ++each)
+    ((local float*)line)[each] = 0.0f;
+}
+
+// For a vector of which only the first lanes are `elements`. The epilogue must not look at the others, and
+// they become zeros.
+INLINE floats with_partial_epilogue(const epilogue_state* fused, floats values, index_t elements,
+                                    coordinate first, int axis) {
+  float* lanes = (float*)&values;
+#pragma unroll 1
+  for (int lane = 0; HAS_EPILOGUE && lane < elements; ++lane)
+    lanes[lane] = epilogue(fused, lanes[lane], advanced(first, axis, lane));
+  return lane_numbers() < (int)max(elements, (index_t)0) ? values : 0.0f;
+}
+
 INLINE floats with_epilogue(const epilogue_state* fused, floats values, coordinate first, int axis) {
-  if (HAS_EPILOGUE) epilogue_run(fused, (float*)&values, LANES, first, axis);
+  float* lanes = (float*)&values;
+  if (HAS_EPILOGUE) {
+    FOR_LANES(lane, LANES) lanes[lane] = epilogue(fused, lanes[lane], advanced(first, axis, (index_t)lane));
+  }
   return values;
 }

@@ -84,8 +84,8 @@ TEST_CASE("a thousand sizes need at most eight programs") {
       {{i8(), b_fs_yx_fsv16(), {2, 19}}, {i8(), b_fs_yx_fsv16(), {2, 19}}}};
   for (const device_info& device :
        {device_info{}, device_info{.kind = device_kind::cpu, .float_lanes = 16}}) {
-    for (const resample_mode mode :
-         {resample_mode::nearest, resample_mode::linear, resample_mode::pillow_bicubic}) {
+    for (const resample_mode mode : {resample_mode::nearest, resample_mode::linear, resample_mode::area,
+                                     resample_mode::pillow_bicubic}) {
       for (const auto& kind : kinds) {
         std::map<std::string, int> programs;
         for (int round = 0; round < 1000; ++round) {
@@ -98,5 +98,19 @@ TEST_CASE("a thousand sizes need at most eight programs") {
         CHECK(programs.size() <= 7);  // On NVIDIA a trial build counts too.
       }
     }
+  }
+}
+
+TEST_CASE("a CPU needs at most eight programs even if the interleaved features change too") {
+  std::mt19937 random = seeded(9);
+  for (const resample_mode mode : {resample_mode::cubic, resample_mode::area}) {
+    std::map<std::string, int> programs;
+    for (int round = 0; round < 1000; ++round) {
+      descriptor from{f16(), byxf(), {1, draw(random, 1, 20)}}, to = from;
+      for (descriptor* each : {&from, &to, &from, &to}) each->extents.push_back(draw(random, 1, 60));
+      const device_info cpu{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19, .float_lanes = 16};
+      ++programs[decide(resample(mode), from, to, cpu).steps.launches.front().options];
+    }
+    CHECK(programs.size() <= 8);
   }
 }

@@ -161,3 +161,23 @@ TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind]") {
   check_resample(trials.next_turn(), random, resample_mode::area, given, from, to);
   CHECK(prepare(test_context(), resample<area>(given), {from}, {to}).scratch_bytes() < 4 * 4 * 1200);
 }
+
+TEST_CASE("an input may be smaller than the filter, and a row shorter than a vector", "[kernels][oclgrind]") {
+  std::mt19937 random = seeded(6);
+  kernel_trials trials;
+  for (const auto& [order, features] : {std::pair(byxf::value, 3), std::pair(byxf::value, 17)}) {
+    trials.next_turn().next_turn();
+    for (const auto& [height, width] : {std::pair(1, 1), std::pair(3, 2), std::pair(2, 9)}) {
+      check_resample(trials, random, resample_mode::cubic, {}, {f32(), order, {2, features, height, width}},
+                     {f32(), order, {2, features, 3, width == 2 ? 19 : 5}}, features == 3);
+    }
+  }
+}
+
+TEST_CASE("a narrow row does not take an infinity from the next") {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const tensor<f32, bfyx> input(test_context(), {2, 1, 1, 1});
+  input.write({5, infinity});
+  const auto enlarged = evaluate(resample<linear>({.sizes = {2, 2}}), input);
+  CHECK(enlarged.batch(0).read() == std::vector<float>(4, 5));
+}

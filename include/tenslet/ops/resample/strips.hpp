@@ -25,19 +25,13 @@ struct strip_kernel : kernel_defaults {
   static constexpr tiling tiling_for(const signature& /*tags*/) { return {16, 1}; }
 
 protected:
-  /// 16, or 8 on narrower devices and where there are not 16 `elements` to fill a vector.
-  static int lanes_for(const target& where, std::int64_t elements) {
-    const bool is_wide = (where.device.float_lanes >= 16) == (where.variant % 2 == 0);
-    return is_wide && elements >= 16 ? 16 : 8;
+  static int lanes_for(const target& where) {
+    return (where.device.float_lanes >= 16) == (where.variant % 2 == 0) ? 16 : 8;
   }
 
   /// The floats that an item's lines should stay within.
   static std::int64_t wanted_floats(const target& where) {
     return std::min<std::int64_t>(where.variant < 2 ? 8192 : 4096, where.device.local_memory_bytes / 8);
-  }
-
-  static bool is_smaller_than_filter(const resample_job& job) {
-    return std::min(job.along(axis::x).input, job.along(axis::y).input) < job.fixed_taps();
   }
 
   /// Segments of x. The last takes in what remains of the row, which is less than `multiple`.
@@ -50,10 +44,11 @@ protected:
   /// As few segments as keep the span within `most` columns, and themselves within `longest`.
   static cut cut_row(const tap_table* x, const axis_mapping& along, std::int64_t multiple, std::int64_t most,
                      std::int64_t longest) {
-    const std::int64_t units = along.output / multiple;
+    const std::int64_t units = std::max<std::int64_t>(along.output / multiple, 1);
     for (std::int64_t count = ceil_divide(along.output, longest);; count += ceil_divide(count, 8)) {
       const std::int64_t length = ceil_divide(units, count);
-      cut made{length * multiple, ceil_divide(units, length), x == nullptr ? along.input : 0};
+      cut made{length * multiple, ceil_divide(units, length),
+               x == nullptr ? std::max(along.input, multiple) : 0};
       for (std::int64_t each = 0; x != nullptr && each < made.count; ++each) {
         const std::int64_t end = each + 1 == made.count ? along.output : (each + 1) * made.segment;
         made.span =
@@ -67,7 +62,7 @@ protected:
   /// enough of them remain for every core.
   static void pass_grid(launch_builder& launch, const problem& task, const target& where, const cut& row,
                         std::int64_t channels, std::int64_t line_pitch, bool one_plane) {
-    const addressing to(task.output());
+    const addressing from(task.input()), to(task.output());
     const std::int64_t groups = ceil_divide(to[axis::f].stored(), channels), height = to[axis::y].extent;
     const std::int64_t planes = to[axis::z].extent * groups * to[axis::b].stored();
     const std::int64_t wanted =
@@ -77,7 +72,8 @@ protected:
     indices grid;
     for (const std::int64_t divisor : {row.count, ceil_divide(height, rows), to[axis::z].extent, groups})
       append_divider(grid, divisor);
-    grid.insert(grid.end(), {row.segment, rows, item_planes, planes, channels, line_pitch});
+    grid.insert(grid.end(), {row.segment, rows, item_planes, planes, channels, line_pitch,
+                             from[axis::y].extent, from[axis::x].extent});
     launch.numbers("grid", grid)
         .groups(row.count * ceil_divide(height, rows) * ceil_divide(planes, item_planes), 1);
   }
@@ -110,9 +106,8 @@ struct resample_pixels : strip_kernel {
         features.stored() % channels != 0) {
       return decline("needs whole blocks");
     }
-    if (is_smaller_than_filter(job)) return decline("the input is smaller than the filter");
 
-    const int lanes = lanes_for(where, channels);
+    const int lanes = channels >= 16 ? lanes_for(where) : 8;
     const job_tables tables(job, job.fixed_taps());
     const tap_table& x = tables.along(axis::x);
     const axis_mapping& along = job.along(axis::x);
@@ -146,20 +141,20 @@ struct resample_lines : strip_kernel {
   };
 
   struct constants {
-    TENSLET_CONSTANTS(lanes, taps, dots);
+    TENSLET_CONSTANTS(lanes, taps);
   };
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
     const axis_mapping& along = job.along(axis::x);
-    if (along.output < 8) return decline("needs 8 output columns");
-    if (is_smaller_than_filter(job)) return decline("the input is smaller than the filter");
+    if (job.regions && std::min(along.input, job.along(axis::y).input) < job.fixed_taps())
+      return decline("the frame is smaller than the filter");
     if (job.regions && job.fixed_taps() == 0) return decline("a region's windows have no bound");
 
     const channel_constants channels = channels_for(job, task);
     if (channels.features == 0) return decline("takes frames only into blocks of at most 4 features");
 
-    const int lanes = lanes_for(where, along.output);
+    const int lanes = lanes_for(where);
     const job_tables tables(job, job.fixed_taps());
     const tap_table* x = job.regions || job.has_own_items ? nullptr : &tables.along(axis::x);
     const std::int64_t taps = x == nullptr ? job.fixed_taps() : x->taps();
@@ -181,11 +176,13 @@ struct resample_lines : strip_kernel {
         steps, name,
         {sources::common_vectors, tables.source(), job.frame ? sources::resample_frame_source : "",
          sources::resample_strips, sources::resample_line_taps, sources::resample_lines});
-    launch.constants(constants{lanes, job.fixed_taps(), dots}).constants(channels);
+    launch.constants(constants{lanes, job.fixed_taps()}).constants(channels);
     pass_input(launch, task, job);
     launch.tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels.features, pitch, job.frame.has_value());
-    launch.local_memory("lines", line_bytes).local_memory("entries", table_bytes);
+    launch.local_memory("lines", line_bytes)
+        .local_memory("entries", table_bytes)
+        .number("dots", dots ? 1 : 0);
     tables.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task.fused).finish();
     return steps;
