@@ -106,6 +106,26 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
   trials.check_every_kernel_ran();
 }
 
+TEST_CASE("windows over pixels are whole, cut or empty", "[kernels][oclgrind]") {
+  std::mt19937 random = seeded(26);
+  const pool_parameters spread{{2, 3}, {1, 2}, {4, 3}, {1, 6}, {2, 2}};
+  for (const auto& [mode, type, order, features, given] :
+       {std::tuple(pooling::maximum, f16::value, byxf::value, 37,
+                   pool_parameters{{3, 3}, {2, 2}, {1, 1}, {1, 1}}),
+        std::tuple(pooling::average, u8::value, b_fs_yx_fsv32::value, 35, spread)}) {
+    for (const shape& extents : {shape{2, features, 6, 11}, shape{1, features, 1, 1}}) {
+      const host_tensor values = reference::random_tensor(random, type, extents, 100);
+      const reference::pooled exact = reference::pool(mode, given, values, type);
+      const spacing halo{.pad_begin = {0, 0, 1, 2}, .offset = 3};
+      const guarded_tensor input({type, order, extents, halo}, values),
+          output({type, order, exact.values.extents, halo});
+      prepare(pool(mode, given), input.tensor(), output.tensor(), {"pool_pixels"})(input.tensor(),
+                                                                                   output.tensor());
+      check_stored(output.download(), exact.values, type, 0);
+    }
+  }
+}
+
 TEST_CASE("groups share a long window, and a second launch joins their parts", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(25);
   const descriptor from{i16(), bfyx(), {1, 2, 130, 131}}, to{i16(), bfyx(), {1, 2, 1, 1}};

@@ -13,7 +13,7 @@ using pool_dispatch = detail::dispatch<detail::pool_operator, static_cast<int>(M
                                        tensor<Type, From>, tensor<Type, To>>;
 
 using planar_halves = pool_dispatch<maximum, f16, bfyx>;
-static_assert(planar_halves::declined.empty());
+static_assert(planar_halves::declined.size() == 1 && planar_halves::declined.front().name == "pool_pixels");
 static_assert(planar_halves::candidates.front().name == "pool_folds");
 static_assert(planar_halves::candidates.front().tiling.vector_width == 8);
 static_assert(planar_halves::candidates.back().name == "pool_reference");
@@ -26,7 +26,7 @@ static_assert(pool_dispatch<maximum, i8, b_fs_yx_fsv4>::candidates[0].tiling.vec
 static_assert(pool_dispatch<maximum, i8, byxf, bfyx>::candidates[0].tiling.vector_width == 1);
 
 // The mode and the layouts rule kernels out.
-static_assert(pool_dispatch<maximum, i64, bfyx>::declined.size() == 1);
+static_assert(pool_dispatch<maximum, i64, bfyx>::declined.size() == 2);
 static_assert(pool_dispatch<average, i64, bfyx>::declined.back().name == "pool_bands");
 static_assert(pool_dispatch<average, f32, bf8_xy16>::candidates.size() == 1);
 

@@ -12,6 +12,7 @@ struct pool_bands : strided_pool_kernel {
   static constexpr std::string_view name = "pool_bands";
   static constexpr suits devices = suits::cpus;
   static constexpr int variants = 3;
+  static constexpr std::int64_t lanes = 16;
 
   struct constants {
     TENSLET_CONSTANTS(lanes);
@@ -39,10 +40,9 @@ struct pool_bands : strided_pool_kernel {
     const auto& [z, y, x] = pool.windows.axes;
     if (std::max({y.span(), x.span(), y.stride, x.stride}) > 32)
       return decline("the window is too large to unroll");
-    const axis_addressing &from = pool.from[axis::f], &to = pool.to[axis::f];
+    const axis_addressing& from = pool.from[axis::f];
     const bool planar = task.input().layout.innermost().along == axis::x;
-    if (from.block > 1 && from.pad_begin + from.pad_end + to.pad_begin + to.pad_end > 0)
-      return decline("needs blocks without padding");
+    if (pool.has_padded_blocks()) return decline("needs blocks without padding");
     const std::int64_t all_features = pool.stored[slot(axis::f)];
     if (!planar && all_features < lanes && !where.forced) return decline("the features do not fill a vector");
 
@@ -89,9 +89,6 @@ struct pool_bands : strided_pool_kernel {
         .finish();
     return std::move(pool.steps);
   }
-
-private:
-  static constexpr std::int64_t lanes = 16;
 };
 
 }  // namespace tenslet::detail

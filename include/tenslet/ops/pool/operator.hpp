@@ -3,6 +3,7 @@
 
 #include <tenslet/ops/pool/bands.hpp>
 #include <tenslet/ops/pool/lines.hpp>
+#include <tenslet/ops/pool/pixels.hpp>
 #include <tenslet/ops/pool/planes.hpp>
 #include <tenslet/ops/pool/reduction.hpp>
 #include <tenslet/ops/pool/reference.hpp>
@@ -18,7 +19,7 @@ concept at_most_five_dimensions = pool_definition::refusal({In::tags, Out::tags}
 struct pool_operator : pool_definition {
   using pool_definition::pool_definition;
   using kernels = kernel_list<pool_folds, pool_planes, pool_columns, pool_separable, pool_cells,
-                              pool_reduction, pool_bands, pool_lines, pool_reference>;
+                              pool_reduction, pool_pixels, pool_bands, pool_lines, pool_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {
