@@ -31,8 +31,10 @@ INLINE partials pool_cut_window(const global input_type* from, long row_step, lo
 #pragma unroll 1
   for (int row = 0; row < rows; ++row, from += row_step) {
 #pragma unroll 1
-    for (long column = 0; column < columns; ++column) FOR_LANES(lane, LANES)
-    whole[lane] = combined(whole[lane], partial_of(from[column * column_step + lane]));
+    for (long column = 0; column < columns; ++column) {
+      const global input_type* pixel = from + column * column_step;
+      FOR_LANES(lane, LANES) whole[lane] = combined(whole[lane], partial_of(pixel[lane]));
+    }
   }
   return pooled;
 }

@@ -76,6 +76,13 @@ TEST_CASE("8-bit nearest packs its features if enough items remain for the devic
   CHECK_THAT(launch_on(147).options, !ContainsSubstring("-DWIDTH=16"));
 }
 
+TEST_CASE("wide windows over pixels of whole vectors keep their aligned loads") {
+  const descriptor from{f16(), byxf(), {1, 64, 301, 301}}, to{f16(), byxf(), {1, 64, 97, 97}};
+  const detail::decision made = decide(resample<like::pillow_bilinear>(), from, to, {});
+  CHECK(made.kernel == "resample_rows");
+  CHECK_THAT(made.steps.launches.front().options, ContainsSubstring("-DALIGNED=1"));
+}
+
 TEST_CASE("a thousand sizes need at most eight programs") {
   std::mt19937 random = seeded(8);
   const std::vector<std::pair<descriptor, descriptor>> kinds{

@@ -126,8 +126,9 @@ struct resample_rows : kernel_defaults {
         std::array{16, 32, 48}[static_cast<std::size_t>((where.variant / 2 + (widest == 16 ? 1 : 0)) % 3)];
     const std::int64_t floats = std::min(4 * window <= usual ? usual : 96 * group_size,
                                          where.device.local_memory_bytes / 5 / 128 * 128);
-    // Tiles for very wide windows are too rare to earn a second program.
-    const bool aligned = floats <= usual && runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
+    // Tiles for very wide windows get one program: aligned only if they would be at every size.
+    const bool aligned = (floats <= usual || tiles.pixel() % widest == 0) &&
+                         runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
                          (tiles.channels() >= task.output().extents[1] ||
                           addressing(task.input())[axis::f].stride % widest == 0);
     const int width = aligned ? widest : std::max(4, widest / 2);
