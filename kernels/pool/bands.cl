@@ -16,7 +16,6 @@ typedef struct {
   index_t ahead;
 } band_shape;
 
-typedef VECTOR(PARTIAL) partials;
 typedef struct __attribute__((packed)) {
   partials lanes;
 } unaligned_partials;
@@ -129,10 +128,7 @@ INLINE void finish_lanes(const epilogue_state* fused, global output_type* to, pa
   FOR_LANES(lane, LANES) {
     const long own = features_inside ? column : column + lane;
     const divisor by = {(int)across.values[own], across.values[own], across.reciprocals[own]};
-    const coordinate at =
-        advanced(first, INPUT_INNER_AXIS, elements < LANES ? min((int)lane, elements - 1) : (index_t)lane);
-    const output_type result = finished(fused, ((const partial*)&whole)[lane], product(by, down), at);
-    ((output_type*)&results)[lane] = lane < elements ? result : 0;
+    ((output_type*)&results)[lane] = finished_lane(fused, &whole, lane, product(by, down), elements, first);
   }
   if (stored == LANES) {
     store_output(to, results);

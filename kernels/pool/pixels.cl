@@ -9,8 +9,6 @@ typedef struct {
   index_t features, rows, ahead, pace;
 } pixel_tile;
 
-typedef VECTOR(PARTIAL) partials;
-
 INLINE partials pool_whole_window(const global input_type* from, long row_step, long column_step) {
   partials pooled;
   FOR_LANES(lane, LANES) {
@@ -39,15 +37,11 @@ INLINE partials pool_cut_window(const global input_type* from, long row_step, lo
   return pooled;
 }
 
-// Only the first `elements` lanes exist, and the others become zeros.
 INLINE output_vector finish_lanes(const epilogue_state* fused, partials whole, divisor by, int elements,
                                   coordinate first) {
   output_vector results;
   FOR_LANES(lane, LANES) {
-    const coordinate at =
-        advanced(first, AXIS_F, elements < LANES ? min((int)lane, elements - 1) : (index_t)lane);
-    const output_type result = finished(fused, ((const partial*)&whole)[lane], by, at);
-    ((output_type*)&results)[lane] = lane < elements ? result : 0;
+    ((output_type*)&results)[lane] = finished_lane(fused, &whole, lane, by, elements, first);
   }
   return results;
 }

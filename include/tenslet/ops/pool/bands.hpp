@@ -3,46 +3,24 @@
 
 #include <algorithm>
 
-#include <tenslet/ops/pool/sliding.hpp>
+#include <tenslet/ops/pool/vectors.hpp>
 
 namespace tenslet::detail {
 
 /// See kernels/pool/bands.cl.
-struct pool_bands : strided_pool_kernel {
+struct pool_bands : vector_pool_kernel {
   static constexpr std::string_view name = "pool_bands";
-  static constexpr suits devices = suits::cpus;
   static constexpr int variants = 3;
-  static constexpr std::int64_t lanes = 16;
-
-  struct constants {
-    TENSLET_CONSTANTS(lanes);
-  };
-
-  /// Vectors run along x in both tensors, or along the features in both. Blocks must be alike, and whole
-  /// vectors.
-  static constexpr std::string_view refusal(const signature& tags) {
-    if (const std::string_view reason = strided_pool_kernel::refusal(tags); !reason.empty()) return reason;
-    const level inner = tags.input.layout.innermost();
-    if (inner != tags.output.layout.innermost() || (inner.along != axis::x && inner.along != axis::f) ||
-        tags.input.layout.block(axis::b) * tags.output.layout.block(axis::b) > 1 ||
-        (inner.block != 1 && inner.block % lanes != 0))
-      return "needs x, or whole vectors of features, innermost on both sides";
-    if (tags.input.bytes() == 8 && tags.mode != static_cast<int>(pooling::maximum))
-      return "has no sums of 128 bits";
-    return {};
-  }
 
   static planning plan(const pool_definition& definition, const problem& task, const target& where) {
-    if (!definition.slides() || definition.has_argmax())
-      return decline("needs a sliding window, and no argmax");
     pool_launch pool(definition, task);
+    if (const std::string_view reason = obstacle(definition, pool); !reason.empty()) return decline(reason);
     pool.options.packed = true;
     const auto& [z, y, x] = pool.windows.axes;
     if (std::max({y.span(), x.span(), y.stride, x.stride}) > 32)
       return decline("the window is too large to unroll");
     const axis_addressing& from = pool.from[axis::f];
     const bool planar = task.input().layout.innermost().along == axis::x;
-    if (pool.has_padded_blocks()) return decline("needs blocks without padding");
     const std::int64_t all_features = pool.stored[slot(axis::f)];
     if (!planar && all_features < lanes && !where.forced) return decline("the features do not fill a vector");
 
@@ -72,20 +50,13 @@ struct pool_bands : strided_pool_kernel {
     const std::int64_t features = planar ? balanced(all_features, 32 / bands) : pixel;
     const std::int64_t rows_ahead = ceil_divide(
         3072, std::clamp<std::int64_t>(x.input, 1, span_of(x, columns)) * pixel * pool.input_bytes());
-    walk order(pool.stored, {1, features, 1, 1, bands * band_rows, columns});
-    order.through(task.input().layout);
-    launch_builder builder =
-        pool.start(name, {sources::common_walk, sources::common_vectors, sources::pool_bands});
-    order.add_to(builder)
-        .constants(sliding_constants_of({{pool_axis{}, y, x}}, 1, 1))
-        .constants(constants{lanes})
+    start(pool, name, sources::pool_bands, {1, features, 1, 1, bands * band_rows, columns})
         .numbers("tile", {features, bands * band_rows, columns, band_rows, pixel, pitch,
                           rows_ahead * pool.from[axis::y].stride * pool.input_bytes()})
         .local_memory("band", span_of(y, band_rows) * pitch * pool.partial_bytes())
         .local_memory("lines", band_rows * pitch * pool.partial_bytes())
         .local_memory("across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
         .fuse(task.fused)
-        .groups(order.count(), 1)
         .finish();
     return std::move(pool.steps);
   }

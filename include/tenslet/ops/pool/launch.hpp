@@ -69,11 +69,6 @@ struct pool_launch {
            runs_are_aligned(task.input(), width) && runs_are_aligned(task.output(), width);
   }
 
-  bool has_padded_blocks() const {
-    const axis_addressing &in = from[axis::f], &out = to[axis::f];
-    return in.block > 1 && in.pad_begin + in.pad_end + out.pad_begin + out.pad_end > 0;
-  }
-
   /// If there is one window, over evenly spaced pixels, presents them as one long column.
   [[gnu::noinline]] bool flatten_whole_window() {
     std::int64_t length = 1;

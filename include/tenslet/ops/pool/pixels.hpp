@@ -3,32 +3,29 @@
 
 #include <algorithm>
 
-#include <tenslet/ops/pool/bands.hpp>
+#include <tenslet/ops/pool/vectors.hpp>
 
 namespace tenslet::detail {
 
 /// See kernels/pool/pixels.cl.
-struct pool_pixels : kernel_defaults {
+struct pool_pixels : vector_pool_kernel {
   static constexpr std::string_view name = "pool_pixels";
-  static constexpr suits devices = suits::cpus;
 
   static constexpr std::string_view refusal(const signature& tags) {
     if (tags.input.innermost() != axis::f ||
         std::max(tags.input.layout.rank(), tags.output.layout.rank()) > 4)
       return "needs features innermost, and two spatial axes";
-    return pool_bands::refusal(tags);
+    return vector_pool_kernel::refusal(tags);
   }
 
   static planning plan(const pool_definition& definition, const problem& task, const target& where) {
-    if (!definition.slides() || definition.has_argmax())
-      return decline("needs a sliding window, and no argmax");
     pool_launch pool(definition, task);
+    if (const std::string_view reason = obstacle(definition, pool); !reason.empty()) return decline(reason);
     pool.options.packed = true;
     const auto& [z, y, x] = pool.windows.axes;
     if (y.window * x.window > 16) return decline("the window is too large to unroll");
-    if (pool.has_padded_blocks()) return decline("needs blocks without padding");
     const std::int64_t block = pool.from[axis::f].block, all_features = pool.stored[slot(axis::f)];
-    if (all_features < pool_bands::lanes) return decline("the features do not fill a vector");
+    if (all_features < lanes) return decline("the features do not fill a vector");
 
     const std::int64_t row_bytes = pool.from[axis::y].stride * pool.input_bytes();
     const std::int64_t features = block > 1 ? block : all_features;
@@ -45,19 +42,12 @@ struct pool_pixels : kernel_defaults {
     const std::int64_t whole_begin = std::min(ceil_divide(x.pad_begin, x.stride), x.output);
     const std::int64_t room = x.input + x.pad_begin - x.span();
 
-    walk order(pool.stored, {1, features, 1, 1, rows, x.output});
-    order.through(task.input().layout);
-    launch_builder builder =
-        pool.start(name, {sources::common_walk, sources::common_vectors, sources::pool_pixels});
-    order.add_to(builder)
-        .constants(sliding_constants_of({{pool_axis{}, y, x}}, 1, 1))
-        .constants(pool_bands::constants{pool_bands::lanes})
+    start(pool, name, sources::pool_pixels, {1, features, 1, 1, rows, x.output})
         .numbers("tile", {features, rows, is_dense ? y.span() * row_bytes + 2048 : 0,
                           is_dense ? ceil_divide(stream_bytes, x.output) : 0})
         .number("whole_begin", whole_begin)
         .number("whole_end", std::clamp(room < 0 ? 0 : room / x.stride + 1, whole_begin, x.output))
         .fuse(task.fused)
-        .groups(order.count(), 1)
         .finish();
     return std::move(pool.steps);
   }
