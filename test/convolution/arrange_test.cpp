@@ -153,6 +153,8 @@ TEST_CASE("shapes that do not fit are refused with their values") {
   CHECK_THAT(validate(concat(), {a, b}, {a}).reason(), ContainsSubstring("differ in more than axis 1"));
   CHECK_THAT(validate(concat({.axis = 4}), {a, b}, {a}).reason(), ContainsSubstring("no axis 4"));
   CHECK_THAT(validate(elementwise(binary::sum), {a, b}, {a}).reason(), ContainsSubstring("do not broadcast"));
+  CHECK_THAT(validate(elementwise(static_cast<binary>(7)), {a, a}, {a}).reason(),
+             ContainsSubstring("unknown function"));
   CHECK_THAT(validate(crop({.begin = {0, 0, 3, 0}, .extents = a.extents}), b, a).reason(),
              ContainsSubstring("reaches outside"));
   CHECK_THAT(validate(pad({.begin = {0, 0, 1}}), a, b).reason(), ContainsSubstring("an entry for each axis"));

@@ -73,6 +73,8 @@ TEST_CASE("validate names the rule that a pooling breaks") {
   CHECK(reason({.window = {2, 2}}).empty());
   CHECK_THAT(validate(pool(static_cast<pooling>(7), {{2, 2}}), from, to).reason(),
              ContainsSubstring("unknown mode"));
+  CHECK_THAT(reason({.window = {2, 2}, .auto_pad = static_cast<auto_pad>(7)}),
+             ContainsSubstring("unknown auto_pad"));
   CHECK_THAT(reason({}), ContainsSubstring("give a window"));
   CHECK_THAT(reason({.window = {3, 3}}),
              ContainsSubstring("gives the shape {1, 2, 2, 2}, but the output's is {1, 2, 4, 4}"));
