@@ -18,8 +18,8 @@ public:
       png_destroy_read_struct(&png_, nullptr, nullptr);
       throw std::bad_alloc();
     }
-    png_set_user_limits(png_, PNG_UINT_31_MAX,
-                        PNG_UINT_31_MAX);  // The limit is on the pixels, not the sides.
+    // The limit is on the pixels, not the sides.
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_read_fn(png_, file, on_read);
   }
   png_decoder(const png_decoder&) = delete;

@@ -1,7 +1,5 @@
 // Runs the workloads, and reports.
-#include <cerrno>
 #include <cstdio>
-#include <system_error>
 
 #include <tenslet/api/copy.hpp>
 
