@@ -11,6 +11,8 @@
 #define WHOLE_PIXELS 3
 
 #define LANES (SLOTS * WIDTH)
+// Staged runs are pairs of packed pixels. The last pair of an odd row is the same pixel twice.
+#define HAS_PAIRS (STAGED && WIDTH == 2)
 
 typedef struct {
   coordinate plane;  // With y at the first row, and x and the channel at 0.
@@ -66,6 +68,7 @@ INLINE bool find_cell(cell* own, cell_grid grid, view output, destination base) 
 #pragma unroll
     for (int step = 0; step < WIDTH; ++step) {
       int x = (start < grid.row_length ? start : 0) + (RUN_FORM == ALONG_CHANNELS ? 0 : step);
+      if (HAS_PAIRS) x = min(x, (int)grid.row_length - 1);
       const int channel =
           RUN_FORM == WHOLE_PIXELS
               ? slot
@@ -97,18 +100,19 @@ INLINE index_t z_stride(view input) { return INPUT_INNER_AXIS == AXIS_Z ? 1 : in
 // The axis along which the epilogue may take a whole run.
 #define RUN_AXIS (RUN_FORM == ALONG_CHANNELS ? CHANNEL_AXIS : AXIS_X)
 
+INLINE bool is_half_pair(const cell* own) { return HAS_PAIRS && own->x[0] == own->x[WIDTH - 1]; }
+
 // True if the run is all elements, along RUN_AXIS.
 INLINE bool is_plain_run(const cell* own, int slot, view output) {
-  return (RUN_FORM != MIXED || WIDTH == 1) &&
+  return (RUN_FORM != MIXED || WIDTH == 1) && !(HAS_EPILOGUE && is_half_pair(own)) &&
          is_live(output, lane_coordinate(own, slot * WIDTH + WIDTH - 1, 0));
 }
 
 INLINE void store_run(const cell* own, int slot, index_t y, const output_type* run) {
   const destination to = own->to[slot] + (y - own->plane.y) * own->row_step;
 #if STAGED
-  // Only packed whole pixels come several to a run.
-#pragma unroll
-  for (int step = 0; step < WIDTH; ++step) to[3 * step] = run[step];
+  to[0] = run[0];
+  if (HAS_PAIRS && !is_half_pair(own)) to[3] = run[WIDTH - 1];
 #else
   output_store_run(to, run, WIDTH, WIDTH);
 #endif

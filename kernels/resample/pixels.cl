@@ -25,8 +25,8 @@ INLINE void filter_line(local floats* line, row_source from, const sampler* taps
 }
 
 INLINE floats filter_across(const local float* samples, index_t pixel, const sampler* taps, window columns) {
-  floats sum = weighted(columns.leading_weights.x, load_local(samples));
-  if (TAPS > 1) sum += columns.leading_weights.y * load_local(samples + pixel);
+  floats sum = weighted(fixed_weight(taps, columns, 0), load_local(samples));
+  if (TAPS > 1) sum += fixed_weight(taps, columns, 1) * load_local(samples + pixel);
   for (index_t tap = min(KEPT_TAPS, 2); tap < columns.taps; ++tap)
     sum += weight_of(taps, columns, tap) * load_local(samples + tap * pixel);
   return sum;

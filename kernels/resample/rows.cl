@@ -3,7 +3,6 @@
 //
 // WIDTH    elements in a load. Unless ALIGNED, they are cut out of the aligned words around them
 // TAPS     in y and x, or 0 if known only at run time
-// PITCH    floats in each of the ROWS lines of local memory. Further bands of rows lie side by side in them
 
 #define ROWS 4
 #define LOAD_WORDS (WIDTH * input_bytes / 4)
@@ -13,8 +12,11 @@ typedef struct {
   divider loads, inner, columns;
 } tile_shares;
 
-// Four floats of padding after every 32 keep wide stores off each other's banks.
-INLINE int skewed(int position) { return position + (position >> 5 << 2); }
+// Local memory holds ROWS lines, in which further bands of rows lie side by side. The lines take turns every
+// 32 floats, and four floats of padding after each round keep wide stores off each other's banks.
+INLINE int line_place(int line, int position) {
+  return position + (position >> 5) * (32 * (ROWS - 1) + 4) + 32 * line;
+}
 
 INLINE void load_span(uint* words, const global input_type* input, index_t offset) {
   if (ALIGNED || input_bytes == 4) {
@@ -113,8 +115,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resample_row
     }
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane) sums[lane] *= lane_scale(lane);
-    local float4* to =
-        lines + (((row & (ROWS - 1)) * PITCH + skewed((row >> 2) * band_floats + position)) >> 2);
+    local float4* to = lines + (line_place(row & (ROWS - 1), (row >> 2) * band_floats + position) >> 2);
 #pragma unroll
     for (int lane = 0; lane < WIDTH; lane += 4)
       to[lane / 4] = (float4)(sums[lane], sums[lane + 1], sums[lane + 2], sums[lane + 3]);
@@ -140,9 +141,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resample_row
 #pragma unroll 4
     for (int tap = 0; tap < along_x.taps; ++tap) {
       const float weight = weight_of(&taps, along_x, tap);
-      const local float* line = (const local float*)lines + skewed(first + tap * (int)grid.pixel);
+      const local float* samples = (const local float*)lines + line_place(0, first + tap * (int)grid.pixel);
 #pragma unroll
-      for (int row = 0; row < ROWS; ++row) values[row] += weight * line[row * PITCH];
+      for (int row = 0; row < ROWS; ++row) values[row] += weight * samples[line_place(row, 0)];
     }
 
     global output_type* to = output + output_offset(output_view, at);

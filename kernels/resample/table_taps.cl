@@ -1,17 +1,14 @@
 // A `sampler` says which input positions an output position reads. This one looks them up in the tables of
-// ops/resample/taps.hpp; region_taps.cl has the same interface.
+// ops/resample/taps.hpp; formula_taps.cl and region_taps.cl have the same interface.
 
 // Along x the words of neighbouring positions are adjacent, in rows `step` apart, so that neighbouring items
 // coalesce. Along y and z a position's words are adjacent, in entries `step` apart, so that one load fetches
-// four. With CLAMPED_TABLES, only the positions from `lowest` to `highest` have entries.
+// four.
 typedef struct {
   index_t start, step, taps;
-#if CLAMPED_TABLES
-  index_t lowest, highest;
-#endif
 } axis_table;
 
-// With OWN_TABLES, each item of the batch has tables of its own, led by the frame that it reads.
+// With OWN_ITEMS, each item of the batch has tables of its own, led by the frame that it reads.
 typedef struct {
   axis_table z, y, x;
   index_t item_stride;
@@ -27,8 +24,8 @@ typedef struct {
 } sampler;
 
 INLINE sampler sampler_for(const global int* table, table_geometry geometry, index_t item) {
-  const global int* own = OWN_TABLES ? table + item * geometry.item_stride : table;
-  return (sampler){own, geometry, OWN_TABLES ? own[0] : item};
+  const global int* own = OWN_ITEMS ? table + item * geometry.item_stride : table;
+  return (sampler){own, geometry, OWN_ITEMS ? own[0] : item};
 }
 
 // `taps` input positions from `first` on. `coverage` is the share of the result that is not the fill value.
@@ -45,9 +42,6 @@ INLINE window window_at(const sampler* taps, int axis, int position, int fixed_t
   const axis_table along = axis == AXIS_X   ? taps->geometry.x
                            : axis == AXIS_Y ? taps->geometry.y
                                             : taps->geometry.z;
-#if CLAMPED_TABLES
-  position = clamp(position, (int)along.lowest, (int)along.highest) - (int)along.lowest;
-#endif
   const global float* words = (const global float*)taps->table + along.start;
   const int count = fixed_taps != 0 ? fixed_taps : along.taps;
   if (axis == AXIS_X) {

@@ -1,51 +1,9 @@
-#include <tenslet/api/resample.hpp>
-
-#include "reference/resample.hpp"
-#include "support/properties.hpp"
+#include "resample_checks.hpp"
 
 using namespace tenslet;
 using namespace support;
 
 namespace {
-
-constexpr std::array own_modes{resample_mode::nearest,        resample_mode::linear,
-                               resample_mode::cubic,          resample_mode::bilinear_interp,
-                               resample_mode::caffe_bilinear, resample_mode::area,
-                               resample_mode::lanczos};
-
-/// Every parameter but the mode, at random. Scales and regions are multiples of 1/8, so that ties are real.
-resample_parameters random_parameters(std::mt19937& random, resample_mode mode, const shape& from, shape& to,
-                                      bool with_fill) {
-  resample_parameters given;
-  if (mode != resample_mode::area)
-    given.coordinates = static_cast<coordinates>(draw(random, 0, with_fill ? 6 : 5));
-  given.nearest_rule = static_cast<nearest_rule>(draw(random, 0, 4));
-  given.antialias = draw(random, 0, 1) == 0;
-  given.exclude_outside = draw(random, 0, 1) == 0;
-  given.cubic_coefficient = draw(random, 0, 1) == 0 ? -0.5 : -0.75;
-  given.fill = 37;
-  const bool padded = with_fill && draw(random, 0, 1) == 0, scaled = draw(random, 0, 2) == 0;
-  for (std::size_t axis = 2; axis < from.size(); ++axis) {
-    if (padded) given.pad_begin.push_back(draw(random, 0, 2)), given.pad_end.push_back(draw(random, 0, 2));
-    if (given.coordinates == coordinates::tf_crop_and_resize) {
-      given.region_begin.push_back(static_cast<double>(draw(random, -2, 8)) / 8);
-      given.region_end.push_back(static_cast<double>(draw(random, 0, 10)) / 8);
-    }
-    if (scaled) {
-      const std::int64_t length =
-          from[axis] + given.pad_begin.value_or(axis - 2, 0) + given.pad_end.value_or(axis - 2, 0);
-      const std::int64_t eighths = draw(random, (7 + length) / length, 20);
-      given.scales.push_back(static_cast<double>(eighths) / 8);
-      to[axis] = length * eighths / 8;
-    }
-    if (with_fill) {
-      given.placement.begin.push_back(draw(random, -1, 2));
-      given.placement.extents.push_back(to[axis]);
-      to[axis] += draw(random, 0, 3);
-    }
-  }
-  return given;
-}
 
 void check_resample(kernel_trials& trials, std::mt19937& random, resample_mode mode,
                     const resample_parameters& given, const descriptor& from, const descriptor& to,
@@ -136,6 +94,8 @@ TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind]") {
            {linear, {f16{}, byxf{}, {1, 16, 5, 7}}, {f16{}, byxf{}, {1, 16, 19, 11}}, {}, true},
            {linear, {u8{}, byxf{}, {2, 3, 18, 64}}, {f16{}, bfyx{}, {2, 3, 15, 32}}, letterbox, true},
            {linear, {u8{}, byxf{}, {1, 3, 14, 701}}, {u8{}, byxf{}, {1, 3, 9, 468}}},
+           {linear, {u8{}, byxf{}, {1, 3, 6, 800}}, {u8{}, byxf{}, {1, 3, 5, 513}}},
+           {linear, {u8{}, byxf{}, {2, 3, 6, 20}}, {f16{}, byxf{}, {2, 3, 9, 31}}, {}, true},
            {linear, {u8{}, byxf{}, {1, 3, 50, 480}}, {u8{}, byxf{}, {1, 3, 10, 56}}, {.antialias = true}},
            {linear, {i8{}, bfyx{}, {2, 2, 5, 300}}, {i8{}, bfyx{}, {2, 2, 19, 1101}, {.offset = 5}}},
            {linear, {f16{}, bfzyx{}, {1, 2, 3, 5, 8}}, {f16{}, bfzyx{}, {1, 2, 5, 9, 16}}},

@@ -147,6 +147,7 @@ public:
                            crop.x + crop.width <= format_.width && crop.y + crop.height <= format_.height;
     resample_job made{.rule = rule_for(mode_, sampling()), .items = {item_for(crop, to)}};
     made.frame = source(task, is_inside);
+    made.most_table_bytes = table_limit(task);
     made.fill = fill_values(given_.fill);
     made.has_fill = !is_inside || given_.fit == fit::letterbox;
 

@@ -3,9 +3,16 @@
 
 #include <algorithm>
 
-#include <tenslet/ops/resample/job.hpp>
+#include <tenslet/ops/resample/sampler.hpp>
 
 namespace tenslet::detail {
+
+/// What a kernel asks of its cells, and which forms it allows them. Each form is a program of its own.
+struct cell_forms {
+  /// 1 for nearest, and 0 for windows whose size is known only at run time.
+  int taps = 1;
+  bool whole_pixels = true, channel_runs = true, short_channel_runs = true, other_runs = true;
+};
 
 /// The output as rows of x and the channels that are interleaved with it.
 class cell_layout {
@@ -13,27 +20,26 @@ public:
   /// Four lengths of walk, each with the usual cell, a narrower, a wider, and the other way to store.
   static constexpr int variants = 16;
 
-  /// `taps` is 1 for nearest, and 0 for windows whose size is known only at run time.
-  cell_layout(const resample_job& job, const problem& task, const target& where, int taps)
+  cell_layout(const resample_job& job, const problem& task, const target& where, const cell_forms& allowed)
       : input_(task.input()),
         output_(task.output()),
         addresses_(output_),
         inner_(output_.layout.innermost()),
         where_(where),
         shape_(static_cast<cell_shape>(where.variant / 4)),
-        taps_(taps),
+        taps_(allowed.taps),
         // A CPU's buffer may be the application's memory, aligned in no way.
         may_align_(where.device.kind == device_kind::gpu || where.forced) {
-    if (job.frame || takes_whole_pixels()) {
+    if (job.frame || (allowed.whole_pixels && takes_whole_pixels())) {
       take_whole_pixels(job);
     } else {
-      take_runs();
+      take_runs(allowed);
     }
     planes_ = addresses_[channel_axis_ == axis::b ? axis::f : axis::b].stored();
     items_per_row_ = ceil_divide(row_length(), width_ * (form_ == run_form::whole_pixels ? 1 : slots_));
     const bool is_wide =
         std::max(addresses_.buffer_size(), addressing(input_).buffer_size()) > narrow_index_limit;
-    rows_ = rows_per_item((staged_ && !has_whole_pixels()) || job.regions || is_wide,
+    rows_ = rows_per_item((staged_ && !has_whole_pixels()) || !job.has_tables() || is_wide,
                           job.along(axis::y).ratio() < 1);
   }
 
@@ -63,8 +69,9 @@ public:
   void pass(launch_builder& launch) const {
     // Where the compiler knows the stride of pixels, the taps of a window are offsets from one address.
     const std::int64_t pixel = addressing(input_)[axis::x].stride;
+    const level from = input_.layout.innermost();
     const bool is_known =
-        pixel == input_.layout.innermost().block || (pixel == 3 && form_ == run_form::whole_pixels);
+        has_whole_pixels() ? pixel == 3 : pixel == from.block && (from.along == axis::x || from.block > 1);
     launch.constants(constants{static_cast<int>(form_), width_, slots_, static_cast<int>(channel_axis_),
                                taps_, is_known ? static_cast<int>(pixel) : 0, staged_});
     if (staged_) return pass_staged(launch);
@@ -99,13 +106,12 @@ private:
     width_ = may_align_ && inner_.along == axis::x && fills_rows(wanted) ? wanted : 1;
     // Narrow elements of packed pixels would each write a part of every sector. Staged, two pixels can also
     // share the work of a row.
-    const bool are_pairs =
-        inner_.along == axis::f && addresses_[axis::f].stored() == 3 && row_length() % 2 == 0;
-    staged_ = are_pairs && taps_ == 2 && can_stage(3) && (bytes() < 4) != (shape_ == cell_shape::other_store);
+    const bool is_packed = inner_.along == axis::f && addresses_[axis::f].stored() == 3;
+    staged_ = is_packed && taps_ == 2 && can_stage(3) && (bytes() < 4) != (shape_ == cell_shape::other_store);
     if (staged_) width_ = 2;
   }
 
-  void take_runs() {
+  void take_runs(const cell_forms& allowed) {
     channel_axis_ = inner_.along == axis::b ? axis::b : axis::f;
     const std::int64_t stored = addresses_[channel_axis_].stored();
     channels_ = inner_.along != channel_axis_ ? 1 : inner_.block > 1 ? inner_.block : stored;
@@ -114,7 +120,8 @@ private:
     const int widest =
         may_align_ ? std::max(1, where_.tiling.vector_width >> (shape_ == cell_shape::narrower ? 1 : 0)) : 1;
     const int runs = shape_ == cell_shape::wider ? 2 : 1;
-    for (int width = widest; width > 1 && width * bytes() >= std::min(8, widest * bytes()); width /= 2) {
+    const int shortest = std::max(2, allowed.short_channel_runs ? std::min(8 / bytes(), widest) : widest);
+    for (int width = widest; allowed.channel_runs && width >= shortest; width /= 2) {
       if (!loads_runs(width) || !is_worth_packing(width)) continue;
       form_ = run_form::along_channels, width_ = width, slots_ = runs;
       return;
@@ -126,7 +133,7 @@ private:
                                                            : taps_ == 1             ? std::max(4, 8 / bytes())
                                                                                     : 8);
     const int width = std::min(widest, shape_ == cell_shape::narrower ? std::max(1, usual / 2) : usual);
-    const bool has_runs = taps_ != 0 && width > 1 && fills_rows(width);
+    const bool has_runs = allowed.other_runs && taps_ != 0 && width > 1 && fills_rows(width);
     // Short rows that end inside a 32-byte sector leave many sectors half written.
     const std::int64_t row_bytes = row_length() * bytes();
     const bool wants_stage = !has_runs || (row_bytes % 32 != 0 && row_bytes < 512);

@@ -36,20 +36,20 @@ struct resample_picks : cell_kernel {
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
-    job_tables tables(job, 1);
-    tables.use_vendor_instructions(task, where);
+    job_sampler sampler(job, 1);
+    sampler.use_vendor_instructions(task, where);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {sources::common_transfer, tables.source(), sources::resample_stage,
+                          {sources::common_transfer, sampler.source(), sources::resample_stage,
                            sources::resample_cells, sources::resample_picks});
     launch.constants(saturating_transfer(task.input().type, task.output().type))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
-    const cell_layout cells(job, task, where, 1);
+    const cell_layout cells(job, task, where, {});
     if (cells.is_too_large()) return decline("would need 2^31 items");
     cells.pass(launch);
-    tables.pass(launch, steps, task, where);
-    tables.pass_stream(launch, task, where, cells.follows_input());
+    sampler.pass(launch, steps, task, where);
+    sampler.pass_stream(launch, task, where, cells.follows_input());
     launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
@@ -78,15 +78,15 @@ struct resample_columns : cell_kernel {
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
     const int natural = axis_filter::natural_taps(job.rule.filter);
-    job_tables tables(job, job.along(axis::x).input >= natural ? natural : 0);
+    job_sampler sampler(job, job.along(axis::x).input >= natural ? natural : 0);
     const bool is_natural =
         job.along(axis::x).input >= natural &&
-        (job.regions ? job.fixed_taps() != 0
-                     : tables.along(axis::x).taps() == natural && tables.along(axis::y).taps() == natural);
-    tables.use_vendor_instructions(task, where);
+        (!sampler.has_tables() ? job.fixed_taps() != 0
+                               : sampler.taps(axis::x) == natural && sampler.taps(axis::y) == natural);
+    sampler.use_vendor_instructions(task, where);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {tables.source(), sources::resample_stage, sources::resample_cells,
+                          {sampler.source(), sources::resample_stage, sources::resample_cells,
                            job.frame ? sources::resample_frame_source : sources::resample_tensor_source,
                            sources::resample_columns});
     if (job.frame) {
@@ -96,23 +96,45 @@ struct resample_columns : cell_kernel {
       launch.tensor("input", input_buffer(), task.input());
     }
     launch.tensor("output", output_buffer(), task.output());
-    const cell_layout cells(job, task, where, is_natural ? natural : 0);
+    const int pace = is_natural && sampler.has_tables() ? sampler.table(axis::x).pace() : 0;
+    const int taps = is_natural ? natural : 0;
+    const cell_layout cells(job, task, where,
+                            where.forced ? cell_forms{taps} : few_forms(job, task, taps, pace));
     if (cells.is_too_large()) return decline("would need 2^31 items");
     cells.pass(launch);
     const bool cuts =
         is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
     // Instructions, not memory, bound an item that works out its own taps, or cuts words for one pixel.
-    const bool prefetches = is_natural && !job.regions && !(cuts && cells.width() == 1);
-    const int pace = is_natural && cells.has_runs_along_x() ? tables.along(axis::x).pace() : 0;
-    // Filters that can widen have several programs already.
-    launch.constants(constants{job.fixed_taps() == 0 ? std::min(pace, 1) : pace, cuts, prefetches});
-    tables.pass(launch, steps, task, where);
-    tables.pass_stream(launch, task, where, cells.follows_input());
+    const bool prefetches = is_natural && sampler.has_tables() && !(cuts && cells.width() == 1);
+    const int most_pace = job.fixed_taps() == 0 || has_free_pixels(task.input()) ? 1 : 2;  // See `few_forms`.
+    launch.constants(constants{cells.has_runs_along_x() ? std::min(pace, most_pace) : 0, cuts, prefetches});
+    sampler.pass(launch, steps, task, where);
+    sampler.pass_stream(launch, task, where, cells.follows_input());
     launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
 
 private:
+  /// Whether a pixel's length is an extent, so that sizes decide among more forms.
+  static bool has_free_pixels(const descriptor& tensor) {
+    return tensor.layout.innermost() == level(axis::f);
+  }
+
+  /// Sizes alone may call for seven programs, and NVIDIA's trial is the eighth. Free pixels take four for
+  /// their features, and a filter that widens takes two of resample_rows; so these give up the forms that
+  /// gain least.
+  static cell_forms few_forms(const resample_job& job, const problem& task, int taps, int pace) {
+    const bool widens = job.fixed_taps() == 0;
+    const level to = task.output().layout.innermost();
+    const bool spares_runs =
+        has_free_pixels(task.input()) && (to.along == axis::x ? pace == 0 : widens && to.block == 1);
+    return {.taps = taps,
+            .whole_pixels = taps != 0,
+            .channel_runs = taps != 0 || widens,
+            .short_channel_runs = !widens,
+            .other_runs = job.has_tables() && !spares_runs};
+  }
+
   /// Pairs and quadruples of bytes must be aligned. Triples are cut out of the words around them, which must
   /// lie in the buffer, and alike in every row; that pays when shrinking, where the loads of neighbouring
   /// items lie far apart.

@@ -185,7 +185,7 @@ public:
 
   resample_job job(const problem& task) const override {
     const coordinate from = on_all_axes(task.input().extents, 1), to = on_all_axes(task.output().extents, 1);
-    resample_job made{.rule = rule_for(mode_, given_), .items = {{}}};
+    resample_job made{.rule = rule_for(mode_, given_), .items = {{}}, .most_table_bytes = table_limit(task)};
     for (std::size_t from_end = 0; from_end < 3; ++from_end) {
       const std::int64_t input = from[slot(axis::x) - from_end], output = to[slot(axis::x) - from_end];
       made.items.front().axes[2 - from_end] = {

@@ -1,7 +1,7 @@
 // The resample that takes everything.
 #pragma once
 
-#include <tenslet/ops/resample/job.hpp>
+#include <tenslet/ops/resample/sampler.hpp>
 
 namespace tenslet::detail {
 
@@ -14,10 +14,10 @@ struct resample_reference : kernel_defaults {
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
     const resample_job job = resample.job(task);
-    const job_tables tables(job, 0);
+    const job_sampler sampler(job, 0);
     detail::plan steps;
     launch_builder launch(steps, name,
-                          {sources::common_transfer, tables.source(),
+                          {sources::common_transfer, sampler.source(),
                            job.frame ? sources::resample_frame_source : "", sources::resample_reference});
     launch.constants(constants{job.picks(), job.frame.has_value()})
         .constants(saturating_transfer(task.input().type, task.output().type));
@@ -27,7 +27,7 @@ struct resample_reference : kernel_defaults {
       launch.tensor("input", input_buffer(), task.input());
     }
     launch.tensor("output", output_buffer(), task.output());
-    tables.pass(launch, steps, task, where);
+    sampler.pass(launch, steps, task, where);
     launch.fuse(task.fused).items(stored_count(task.output())).finish();
     return steps;
   }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include <tenslet/ops/resample/job.hpp>
+#include <tenslet/ops/resample/sampler.hpp>
 
 namespace tenslet::detail {
 
@@ -41,9 +41,10 @@ protected:
     std::int64_t span = 0;
   };
 
-  /// As few segments as keep the span within `most` columns, and themselves within `longest`.
-  static cut cut_row(const tap_table* x, const axis_mapping& along, std::int64_t multiple, std::int64_t most,
-                     std::int64_t longest) {
+  /// As few segments as keep the span within `most` columns, and themselves within `longest`. `x` is null if
+  /// each item of the batch has windows of its own.
+  static cut cut_row(const job_sampler* x, const axis_mapping& along, std::int64_t multiple,
+                     std::int64_t most, std::int64_t longest) {
     const std::int64_t units = std::max<std::int64_t>(along.output / multiple, 1);
     for (std::int64_t count = ceil_divide(along.output, longest);; count += ceil_divide(count, 8)) {
       const std::int64_t length = ceil_divide(units, count);
@@ -51,8 +52,7 @@ protected:
                x == nullptr ? std::max(along.input, multiple) : 0};
       for (std::int64_t each = 0; x != nullptr && each < made.count; ++each) {
         const std::int64_t end = each + 1 == made.count ? along.output : (each + 1) * made.segment;
-        made.span =
-            std::max(made.span, std::abs(x->first(end - 1) - x->first(each * made.segment)) + x->taps());
+        made.span = std::max(made.span, x->columns_under(each * made.segment, end));
       }
       if (made.span <= most || length == 1 || x == nullptr) return made;
     }
@@ -108,24 +108,24 @@ struct resample_pixels : strip_kernel {
     }
 
     const int lanes = channels >= 16 ? lanes_for(where) : 8;
-    const job_tables tables(job, job.fixed_taps());
-    const tap_table& x = tables.along(axis::x);
+    const job_sampler sampler(job, job.fixed_taps());
     const axis_mapping& along = job.along(axis::x);
-    const cut row = cut_row(&x, along, 1, std::max(wanted_floats(where) / pixel, 8 * x.taps()), along.output);
+    const cut row = cut_row(&sampler, along, 1,
+                            std::max(wanted_floats(where) / pixel, 8 * sampler.taps(axis::x)), along.output);
     const std::int64_t line_bytes = 4 * round_up(row.span * pixel, lanes);
     if (line_bytes > where.device.local_memory_bytes) return decline("its line passes local memory");
 
     detail::plan steps;
     launch_builder launch(
         steps, name,
-        {sources::common_vectors, tables.source(), sources::resample_strips, sources::resample_pixels});
+        {sources::common_vectors, sampler.source(), sources::resample_strips, sources::resample_pixels});
     launch.constants(constants{lanes, job.fixed_taps(), task.input().type == task.output().type})
         .tensor("input", input_buffer(), task.input())
         .number("input_size", from.buffer_size())
         .tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels, 0, false);
     launch.local_memory("line", line_bytes);
-    tables.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
+    sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task.fused).finish();
     return steps;
   }
@@ -155,9 +155,9 @@ struct resample_lines : strip_kernel {
     if (channels.features == 0) return decline("takes frames only into blocks of at most 4 features");
 
     const int lanes = lanes_for(where);
-    const job_tables tables(job, job.fixed_taps());
-    const tap_table* x = job.regions || job.has_own_items ? nullptr : &tables.along(axis::x);
-    const std::int64_t taps = x == nullptr ? job.fixed_taps() : x->taps();
+    const job_sampler sampler(job, job.fixed_taps());
+    const job_sampler* x = job.regions || job.has_own_items ? nullptr : &sampler;
+    const std::int64_t taps = x == nullptr ? job.fixed_taps() : x->taps(axis::x);
     // A permutation for each tap and piece, against about two for each lane of the dot products.
     const bool dots = job.fixed_taps() == 0 && static_cast<double>(taps) * along.ratio() > 2 * lanes;
     const std::int64_t entry = lanes * (3 + (dots ? round_up(taps, lanes) : taps));
@@ -174,7 +174,7 @@ struct resample_lines : strip_kernel {
     detail::plan steps;
     launch_builder launch(
         steps, name,
-        {sources::common_vectors, tables.source(), job.frame ? sources::resample_frame_source : "",
+        {sources::common_vectors, sampler.source(), job.frame ? sources::resample_frame_source : "",
          sources::resample_strips, sources::resample_line_taps, sources::resample_lines});
     launch.constants(constants{lanes, job.fixed_taps()}).constants(channels);
     pass_input(launch, task, job);
@@ -183,7 +183,7 @@ struct resample_lines : strip_kernel {
     launch.local_memory("lines", line_bytes)
         .local_memory("entries", table_bytes)
         .number("dots", dots ? 1 : 0);
-    tables.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
+    sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task.fused).finish();
     return steps;
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <tenslet/ops/resample/job.hpp>
+#include <tenslet/ops/resample/sampler.hpp>
 
 namespace tenslet::detail {
 
@@ -22,6 +22,7 @@ public:
                        ? std::max<std::int64_t>(inner.block > 1 ? inner.block : features.extent, 1)
                        : 1;
 
+    if (!job.has_tables()) refusal_ = "needs tables, which would be too large";
     if (job.regions || job.has_own_items) refusal_ = "each item of the batch has a region of its own";
     if (job.frame && !job.frame->interleaved) refusal_ = "the frame is not interleaved";
     if (pixel_ > 2 * interleaved_ || features.pad_begin % features.block != 0)
@@ -88,7 +89,7 @@ struct resample_rows : kernel_defaults {
   static constexpr int variants = 6;
 
   struct constants {
-    TENSLET_CONSTANTS(width, aligned, taps, group_size, pitch, channels_inside);
+    TENSLET_CONSTANTS(width, aligned, taps, group_size, channels_inside);
   };
 
   static constexpr std::string_view refusal(const signature& tags) {
@@ -117,43 +118,40 @@ struct resample_rows : kernel_defaults {
     const int widest = where.tiling.vector_width;
     const std::int64_t group_size =
         std::min<std::int64_t>(where.variant % 2 == 0 ? 128 : 256, where.device.maximum_group_size);
-    job_tables tables(job, job.fixed_taps());
+    job_sampler sampler(job, job.fixed_taps());
     // Small tiles let more groups overlap their two passes, but a tile should span several windows,
     // and give each item two loads.
-    const std::int64_t window = tables.along(axis::x).taps() * tiles.pixel() * where.tiling.tile;
+    const std::int64_t window = sampler.taps(axis::x) * tiles.pixel() * where.tiling.tile;
     const std::int64_t usual =
         group_size *
         std::array{16, 32, 48}[static_cast<std::size_t>((where.variant / 2 + (widest == 16 ? 1 : 0)) % 3)];
     const std::int64_t floats = std::min(4 * window <= usual ? usual : 96 * group_size,
                                          where.device.local_memory_bytes / 5 / 128 * 128);
-    // Tiles for very wide windows get one program: aligned only if they would be at every size.
-    const bool aligned = (floats <= usual || tiles.pixel() % widest == 0) &&
-                         runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
+    const bool aligned = runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
                          (tiles.channels() >= task.output().extents[1] ||
                           addressing(task.input())[axis::f].stride % widest == 0);
     const int width = aligned ? widest : std::max(4, widest / 2);
-    if (!tiles.cut(tables.along(axis::x), floats / where.tiling.tile, width))
+    if (!tiles.cut(sampler.table(axis::x), floats / where.tiling.tile, width))
       return decline("one window is wider than a tile");
     if (!where.forced && tiles.segment() < std::min<std::int64_t>(4, x.output))
       return decline("windows fill most of a tile");
     const std::int64_t rows = std::min(floats / tiles.span() / where.tiling.tile * where.tiling.tile,
                                        round_up(y.output, where.tiling.tile));
-    // Four floats of padding after every 32 keep wide stores off each other's banks.
-    const std::int64_t pitch = round_up(floats / where.tiling.tile * 9 / 8, 4);
+    // Each 32 floats of all the lines have four of padding; see `line_place` in the kernel.
+    const std::int64_t round = 32 * where.tiling.tile, line_floats = ceil_divide(floats, round) * (round + 4);
 
-    tables.use_vendor_instructions(task, where);
+    sampler.use_vendor_instructions(task, where);
     detail::plan steps;
-    launch_builder launch(steps, name, {tables.source(), sources::resample_tiles, sources::resample_rows});
+    launch_builder launch(steps, name, {sampler.source(), sources::resample_tiles, sources::resample_rows});
     launch
-        .constants(constants{width, aligned, job.fixed_taps(), static_cast<int>(group_size),
-                             static_cast<int>(pitch), channels_inside})
+        .constants(constants{width, aligned, job.fixed_taps(), static_cast<int>(group_size), channels_inside})
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
     launch.groups(tiles.pass(launch, rows), group_size)
         .dividers("shares", {tiles.span() / width, channels_inside ? tiles.channels() : tiles.segment(),
                              tiles.channels() * tiles.segment()})
-        .local_memory("lines", 4 * where.tiling.tile * pitch);
-    tables.pass(launch, steps, task, where);
+        .local_memory("lines", 4 * line_floats);
+    sampler.pass(launch, steps, task, where);
     launch.fuse(task.fused).finish();
     return steps;
   }

@@ -1,0 +1,90 @@
+// The `sampler` of table_taps.cl, for axes so long that their tables would outweigh the tensors. It evaluates
+// the formulas of ops/resample/formula.hpp.
+
+// The positions of the resized source from `begin` up to `end` are covered. `growth` is the inverse of the
+// ratio. `corrections` counts words from the start of the item's formulas.
+typedef struct {
+  long slope, intercept;
+  int position_shift, point, middle_bits, center_bits;
+  int input, source_begin, length, placed_begin, begin, end, taps, corrections;
+  float width, growth;
+  int fills_outside, enlarges_area;
+} axis_formula;
+
+typedef struct {
+  int frame;
+  axis_formula z, y, x;
+} item_formulas;
+
+#define SAMPLER_PARAMETERS const global uint *restrict table, index_t item_stride, float cubic_coefficient
+#define SAMPLER_FOR(item) sampler_for(table + (OWN_ITEMS ? (item)*item_stride : 0), cubic_coefficient, item)
+
+struct sampler {
+  const global item_formulas* formulas;
+  index_t frame;
+  float cubic_coefficient;
+};
+
+INLINE sampler sampler_for(const global uint* words, float cubic_coefficient, index_t item) {
+  const global item_formulas* own = (const global item_formulas*)words;
+  return (sampler){own, OWN_ITEMS ? own->frame : item, cubic_coefficient};
+}
+
+// Rounds half to even, as a float with so many significant bits would. 0 keeps all.
+INLINE long to_bits(long value, int bits) {
+  if (bits == 0) return value;
+  const int dropped = 64 - (int)clz(abs(value)) - bits;
+  if (dropped <= 0) return value;
+  return (value + (1L << (dropped - 1)) - 1 + (value >> dropped & 1)) >> dropped << dropped;
+}
+
+// The last bit says whether the product has further ones, so that it rounds as the whole product does.
+INLINE long center_at(const global axis_formula* along, int position) {
+  const long doubled = (2L * position + 1) << along->position_shift;
+  long middle = mul_hi(along->slope, doubled) + along->intercept;
+  if (along->middle_bits != 0) middle |= (ulong)along->slope * (ulong)doubled != 0;
+  return to_bits(to_bits(middle, along->middle_bits) - (1L << (along->point - 1)), along->center_bits);
+}
+
+// Moves the filter to the pixel that the host picked: the one near the line that has these three low bits.
+// OpenCV's enlarging area blends in the next by how far the output pixel reaches into it.
+INLINE void correct(placed_filter* filter, const global axis_formula* along, long center, uint correction) {
+  const int lowest = clamp(filter->whole, 0, along->length - 1) - 3;
+  filter->whole = lowest + (((int)correction - lowest) & 7);
+  filter->lean = -0.5f;
+  if (FILTER == NEAREST || (correction & 8) == 0) return;
+  const float gap = ldexp((float)(((filter->whole + 1L) << along->point) - center), -along->point);
+  filter->lean = clamp(0.5f - gap * along->growth, -0.5f, nextafter(0.5f, 0.0f));
+}
+
+INLINE window window_at(const sampler* taps, int axis, index_t output_position, int fixed_taps) {
+  if (axis == AXIS_Z && INPUT_RANK == 4 && OUTPUT_RANK == 4) return unit_window(1);
+  const global axis_formula* along = axis == AXIS_X   ? &taps->formulas->x
+                                     : axis == AXIS_Y ? &taps->formulas->y
+                                                      : &taps->formulas->z;
+  const int count = fixed_taps != 0 ? fixed_taps : along->taps;
+  if (along->begin >= along->end) return uncovered(unit_window(count));
+
+  // A position in a margin starts where the nearest covered one does, so `first` never changes direction.
+  const int wanted = (int)output_position - along->placed_begin;
+  const int position = clamp(wanted, along->begin, along->end - 1);
+  const long center = center_at(along, position);
+  const bool enlarges_area = FILTER == OPENCV_AREA && along->enlarges_area;
+  placed_filter filter = {along->input,
+                          along->source_begin,
+                          along->length,
+                          (int)(center >> along->point),
+                          (float)(long)((ulong)center << (64 - along->point) ^ 1UL << 63) * 0x1p-64f,
+                          along->width,
+                          taps->cubic_coefficient,
+                          FILTER == BOX || (FILTER == OPENCV_AREA && !enlarges_area)};
+  if (FILTER == NEAREST || enlarges_area) {
+    const uint place = position + along->placed_begin;
+    const uint word = ((const global uint*)taps->formulas)[along->corrections + place / 8];
+    correct(&filter, along, center, word >> place % 8 * 4);
+  }
+
+  window made = window_around(filter, count, fixed_taps);
+  if (!HAS_FILL || !along->fills_outside) made.coverage = 1.0f;
+  return HAS_FILL && position != wanted ? uncovered(made) : made;
+}
