@@ -2,10 +2,13 @@
 // the formulas of ops/resample/formula.hpp.
 
 // The positions of the resized source from `begin` up to `end` are covered. `growth` is the inverse of the
-// ratio. `corrections` counts words from the start of the item's formulas.
+// ratio. A framework
+// rounds to `middle_bits`, unless that is 0, and then to `center_bits`. `corrections` counts words from the
+// start of the item's formulas.
 typedef struct {
-  long slope, intercept;
-  int position_shift, point, middle_bits, center_bits;
+  long intercept, half_slope;
+  uint half_slope_rest;
+  int point, middle_bits, center_bits;
   int input, source_begin, length, placed_begin, begin, end, taps, corrections;
   float width, growth;
   int fills_outside, enlarges_area;
@@ -30,20 +33,21 @@ INLINE sampler sampler_for(const global uint* words, float cubic_coefficient, in
   return (sampler){own, OWN_ITEMS ? own->frame : item, cubic_coefficient};
 }
 
-// Rounds half to even, as a float with so many significant bits would. 0 keeps all.
+// Rounds half to even, as a float with so many significant bits would.
 INLINE long to_bits(long value, int bits) {
-  if (bits == 0) return value;
   const int dropped = 64 - (int)clz(abs(value)) - bits;
   if (dropped <= 0) return value;
   return (value + (1L << (dropped - 1)) - 1 + (value >> dropped & 1)) >> dropped << dropped;
 }
 
-// The last bit says whether the product has further ones, so that it rounds as the whole product does.
 INLINE long center_at(const global axis_formula* along, int position) {
-  const long doubled = (2L * position + 1) << along->position_shift;
-  long middle = mul_hi(along->slope, doubled) + along->intercept;
-  if (along->middle_bits != 0) middle |= (ulong)along->slope * (ulong)doubled != 0;
-  return to_bits(to_bits(middle, along->middle_bits) - (1L << (along->point - 1)), along->center_bits);
+  const uint halves = 2 * position + 1;
+  const ulong rest = (ulong)along->half_slope_rest * halves;
+  const long middle = along->half_slope * halves + (long)(rest >> 32) + along->intercept;
+  const long one_half = 1L << (along->point - 1);
+  if (along->middle_bits == 0) return middle - one_half;
+  // The last bit stands for those that were cut off, so that this rounds as the whole product would.
+  return to_bits(to_bits(middle | ((uint)rest != 0), along->middle_bits) - one_half, along->center_bits);
 }
 
 // Moves the filter to the pixel that the host picked: the one near the line that has these three low bits.

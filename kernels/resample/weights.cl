@@ -24,6 +24,16 @@ typedef struct {
   bool is_plain;
 } window;
 
+// sinc(d) sinc(d / 3), by sin 3x = 3 sin x - 4 sin^3 x and a Taylor series that is good to 2^-26 for d up
+// to 3.
+INLINE float lanczos(float distance) {
+  const float angle = distance * (M_PI_F / 3.0f), square = angle * angle;
+  float sinc = 1.0f;
+#pragma unroll
+  for (int term = 8; term > 0; --term) sinc = 1.0f - square * (1.0f / (2 * term * (2 * term + 1))) * sinc;
+  return sinc * sinc * (1.0f - 4.0f / 3.0f * square * sinc * sinc);
+}
+
 // Not normalised, and not folded onto the edges.
 INLINE float raw_weight(placed_filter filter, int position) {
   const float steps = (float)(position - filter.whole);
@@ -38,11 +48,7 @@ INLINE float raw_weight(placed_filter filter, int position) {
     return (distance - 1.0f) * (distance <= 1.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f
                                                  : a * (distance - 2.0f) * (distance - 2.0f));
   }
-  if (FILTER == LANCZOS) {
-    return distance < 1e-4f
-               ? 1.0f
-               : 3.0f * sinpi(distance) * sinpi(distance / 3.0f) / (M_PI_F * M_PI_F * distance * distance);
-  }
+  if (FILTER == LANCZOS) return lanczos(distance);
   return FILTER == NEAREST ? 1.0f : fmax(1.0f - distance, 0.0f);
 }
 

@@ -19,8 +19,9 @@ class tap_formula {
 public:
   /// The kernel's `axis_formula`.
   struct terms {
-    std::int64_t slope, intercept;
-    std::int32_t position_shift, point, middle_bits, center_bits;
+    std::int64_t intercept, half_slope;
+    std::uint32_t half_slope_rest;
+    std::int32_t point, middle_bits, center_bits;
     std::int32_t input, source_begin, length, placed_begin, begin, end, taps, corrections;
     float width, growth;
     std::int32_t fills_outside, enlarges_area;
@@ -67,20 +68,18 @@ public:
   }
 
 private:
-  /// The line is `mul_hi(slope, (2 * position + 1) << position_shift) + intercept`, with `point` bits of
-  /// fraction. Both shifts are the largest that cannot overflow, so a framework's slope loses no bit.
+  /// The line is `half_slope * (2 * position + 1) + intercept`, with as many bits behind the point as cannot
+  /// overflow. The slope has 32 more, so that a framework's loses none.
   void set_line(const center_line& line) {
-    const auto bits = [](double value) {
-      return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(value)));
-    };
-    const int position_bits = bits(2.0 * terms_.end);
+    const double bound = std::abs(line.slope) * terms_.end + std::abs(line.intercept) + 1;
+    terms_.point = 61 - std::ilogb(bound);
     slope_ = line.slope;
-    terms_.position_shift = 63 - position_bits;
-    terms_.point = 61 - bits(std::abs(line.slope) * terms_.end + std::abs(line.intercept) + 1);
-    terms_.slope = std::llround(std::ldexp(line.slope, terms_.point + position_bits));
+    const double half_slope = std::ldexp(line.slope, terms_.point - 1), whole = std::floor(half_slope);
+    terms_.half_slope = static_cast<std::int64_t>(whole);
+    terms_.half_slope_rest = static_cast<std::uint32_t>(std::min((half_slope - whole) * 0x1p32, 0x1p32 - 1));
     terms_.intercept = std::llround(std::ldexp(line.intercept, terms_.point));
     terms_.middle_bits = line.rounds_middle ? 24 : line.rounds_center ? 53 : 0;
-    terms_.center_bits = line.rounds_center ? 24 : 0;
+    terms_.center_bits = line.rounds_center ? 24 : 53;
   }
 
   /// Three bits name the whole part of `center` modulo 8; the fourth says that it has a fraction.
