@@ -19,7 +19,7 @@ INLINE coordinate in_output(coordinate at, coordinate begin, coordinate box, int
 }
 
 // An item takes `run` positions along the innermost axis; `slab_items` counts the items of each slab.
-kernel void fill_frame(global output_type* output, view output_view, coordinate begin, coordinate box,
+KERNEL void fill_frame(global output_type* output, view output_view, coordinate begin, coordinate box,
                        coordinate slab_items, index_t run, FILL_PARAMETERS) {
   index_t number = item_index();
   int slab = AXIS_B;

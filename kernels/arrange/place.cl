@@ -2,7 +2,7 @@
 
 // The box has `counts` positions from `begin` on. Its position `at` takes the input's element at
 // origin + at * step, or the fill value where there is none.
-kernel void place_reference(const global input_type* restrict input, view input_view,
+KERNEL void place_reference(const global input_type* restrict input, view input_view,
                             global output_type* restrict output, view output_view, coordinate begin,
                             coordinate counts, coordinate origin, coordinate step,
                             FILL_PARAMETERS EPILOGUE_PARAMETERS) {

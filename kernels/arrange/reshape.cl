@@ -1,6 +1,6 @@
 // Reshape for every layout: the two tensors agree on each element's number in logical order.
 
-kernel void reshape_reference(const global input_type* restrict input, view input_view,
+KERNEL void reshape_reference(const global input_type* restrict input, view input_view,
                               global output_type* restrict output, view output_view EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   coordinate at;

@@ -2,6 +2,8 @@
 
 // Counts, axes and alignments are passed to functions as constants, and fold away once these are inlined.
 #define INLINE static inline __attribute__((always_inline))
+// What a launch runs. The entry point that plan/entry_point.hpp generates calls it.
+#define KERNEL INLINE
 #define JOIN_TOKENS(left, right) left##right
 #define JOIN(left, right) JOIN_TOKENS(left, right)
 

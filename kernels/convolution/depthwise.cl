@@ -86,7 +86,7 @@ typedef struct {
   divider runs, across, down, deep, group_outputs;
 } depthwise_grid;
 
-kernel void convolve_depthwise(const global input_type* restrict input, view input_view,
+KERNEL void convolve_depthwise(const global input_type* restrict input, view input_view,
                                global output_type* restrict output, view output_view,
                                const global floats* restrict weights, const global sum_type* restrict starts,
                                depthwise_sizes sizes, depthwise_grid items EPILOGUE_PARAMETERS) {

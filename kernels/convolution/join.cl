@@ -1,7 +1,7 @@
 // Adds up the parts of a split sum, which lie in successive batch items of `input`, and finishes it. An item
 // takes one run of features.
 
-kernel void join_parts(const global input_type* restrict input, view input_view,
+KERNEL void join_parts(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pixel_grid grid, divider runs,
                        index_t parts EPILOGUE_PARAMETERS) {
   index_t number = item_index();

@@ -30,7 +30,7 @@ INLINE weights_type read_weight(const global weights_type* weights, const view* 
 }
 
 // `places` gives, for each element of a block, its feature within the tile and its position within the step.
-kernel void lay_weights(const global weights_type* weights, view weights_view, global laid_type* laid,
+KERNEL void lay_weights(const global weights_type* weights, view weights_view, global laid_type* laid,
                         const global int2* places, const global piece_weights* pieces, weights_order order) {
   const index_t number = item_index(), block = number / order.block_size;
   const index_t step = block % order.steps, tile = block / order.steps % order.tiles;
@@ -50,7 +50,7 @@ kernel void lay_weights(const global weights_type* weights, view weights_view, g
 
 // One start for each phase, group and feature of a tile: the bias, less `zero_point` times the phase's
 // weights.
-kernel void lay_starts(const global weights_type* weights, view weights_view, const global bias_type* bias,
+KERNEL void lay_starts(const global weights_type* weights, view weights_view, const global bias_type* bias,
                        view bias_view, global start_type* starts, const global piece_weights* pieces,
                        const global phase* phases, weights_order order, index_t phase_count, index_t has_bias,
                        index_t zero_point) {

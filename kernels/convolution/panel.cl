@@ -40,7 +40,7 @@ typedef struct {
   divider panels, phases, feature_blocks;
 } panel_grid;
 
-kernel void convolve_panels(const global input_type* restrict input, view input_view,
+KERNEL void convolve_panels(const global input_type* restrict input, view input_view,
                             global output_type* restrict output, view output_view,
                             const global tile_sums* restrict weights, const global tile_sums* restrict starts,
                             const global piece* restrict pieces, const global phase* restrict phases,

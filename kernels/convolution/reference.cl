@@ -17,7 +17,7 @@ INLINE long source_of(index_t position, index_t tap, axis_window axis, index_t e
   return source >= 0 && source < extent ? source : -1;
 }
 
-kernel void convolution_reference(const global input_type* restrict input, view input_view,
+KERNEL void convolution_reference(const global input_type* restrict input, view input_view,
                                   global output_type* restrict output, view output_view,
                                   const global weights_type* weights, view weights_view,
                                   const global bias_type* bias, view bias_view,

@@ -82,12 +82,11 @@ typedef struct {
   divider feature_tiles, across, down;
 } stem_grid;
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_stem(
-    const global input_type* restrict input, view input_view, global output_type* restrict output,
-    view output_view, const global uint4* restrict weights, const global sum_type* restrict starts,
-    stem_grid tiles, index_t pad_y, index_t pad_x, index_t zero_point EPILOGUE_PARAMETERS) {
-  local patch_pixel patch[PATCH_PIXELS];
-
+KERNEL void convolve_stem(const global input_type* restrict input, view input_view,
+                          global output_type* restrict output, view output_view,
+                          const global uint4* restrict weights, const global sum_type* restrict starts,
+                          stem_grid tiles, index_t pad_y, index_t pad_x, index_t zero_point,
+                          local patch_pixel patch[PATCH_PIXELS] EPILOGUE_PARAMETERS) {
   const seat me = take_seat();
   index_t number = group_index();
   const index_t feature_tile = take_digit(&number, tiles.feature_tiles);

@@ -155,13 +155,12 @@ typedef struct {
   divider feature_tiles, groups, phases, parts;
 } tile_grid;
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_tiled(
-    const global input_type* restrict input, view input_view, global output_type* restrict output,
-    view output_view, const global uint4* restrict weights, const global sum_type* restrict starts,
-    const global piece* restrict pieces, const global phase* restrict phases, product_sizes sizes,
-    pixel_grid grid, tile_grid tiles, index_t part_steps EPILOGUE_PARAMETERS) {
-  local stage stages[STAGES];
-
+KERNEL void convolve_tiled(const global input_type* restrict input, view input_view,
+                           global output_type* restrict output, view output_view,
+                           const global uint4* restrict weights, const global sum_type* restrict starts,
+                           const global piece* restrict pieces, const global phase* restrict phases,
+                           product_sizes sizes, pixel_grid grid, tile_grid tiles, index_t part_steps,
+                           local stage stages[STAGES] EPILOGUE_PARAMETERS) {
   const seat me = take_seat();
   index_t number = group_index();
   const index_t feature_tile = take_digit(&number, tiles.feature_tiles),

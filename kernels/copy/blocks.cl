@@ -6,7 +6,7 @@
 // DENSE_INPUT           the rows follow one another in the input, as the pixels of an RGB image do
 // DENSE_OUTPUT          the columns follow one another in the output
 
-kernel void copy_blocks(const global input_type* restrict input, global output_type* restrict output,
+KERNEL void copy_blocks(const global input_type* restrict input, global output_type* restrict output,
                         merged_copy copy, walk order, index_t row_step, index_t column_step,
                         input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

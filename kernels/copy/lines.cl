@@ -110,7 +110,7 @@ INLINE void move_stack(const epilogue_state* fused, global output_type* to, cons
 }
 
 // `starts` is the tile with an extent of 1 along the lines and the stacks.
-kernel void copy_lines(const global input_type* restrict input, global output_type* restrict output,
+KERNEL void copy_lines(const global input_type* restrict input, global output_type* restrict output,
                        merged_copy copy, walk order, coordinate starts, direction line, direction stack,
                        index_t next_input, index_t next_output EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

@@ -1,7 +1,7 @@
 // Reorder, permute and convert for every layout: one item for each stored position of the output.
 
 // `output_axis` holds, for each axis of the input, the axis of the output that runs along it.
-kernel void copy_reference(const global input_type* restrict input, view input_view,
+KERNEL void copy_reference(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view, coordinate output_axis,
                            index_t shift EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

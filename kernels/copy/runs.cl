@@ -4,7 +4,7 @@
 // WIDTH            the elements in a run
 // INPUT_ALIGNMENT  WIDTH, or 1 if the input's runs start anywhere
 
-kernel void copy_runs(const global input_type* restrict input, global output_type* restrict output,
+KERNEL void copy_runs(const global input_type* restrict input, global output_type* restrict output,
                       merged_copy copy, walk order, input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   read_ahead(input, stream);

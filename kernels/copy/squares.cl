@@ -121,7 +121,7 @@ INLINE void move_plane(const epilogue_state* fused, global output_type* to, cons
 }
 
 // `starts` is the tile with an extent of 1 along the rows and the columns.
-kernel void copy_squares(const global input_type* restrict input, global output_type* restrict output,
+KERNEL void copy_squares(const global input_type* restrict input, global output_type* restrict output,
                          merged_copy copy, walk order, coordinate starts,
                          square_tile tile EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

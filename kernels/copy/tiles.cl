@@ -51,7 +51,7 @@ INLINE void write_steps(const epilogue_state* fused, global char* to, const held
 }
 
 // If both passes are the same, `staged` is 0 and the elements stay in registers.
-kernel void copy_tiles(const global input_type* restrict input, global output_type* restrict output,
+KERNEL void copy_tiles(const global input_type* restrict input, global output_type* restrict output,
                        merged_copy copy, walk order, const global place* restrict places, pass reading,
                        pass writing, index_t staged, local input_type* tile EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

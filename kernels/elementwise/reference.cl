@@ -46,7 +46,7 @@ INLINE long combine_integers(long a, long b) {
   }
 }
 
-kernel void elementwise_reference(const global left_type* restrict left, view left_view,
+KERNEL void elementwise_reference(const global left_type* restrict left, view left_view,
                                   const global right_type* restrict right, view right_view,
                                   global output_type* restrict output, view output_view EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

@@ -170,7 +170,7 @@ INLINE void finish_row(const epilogue_state* fused, global output_type* to, inde
   }
 }
 
-kernel void pool_bands(const global input_type* restrict input, view input_view,
+KERNEL void pool_bands(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
                        walk order, band_shape tile, local partial* restrict band,
                        local partial* restrict lines, local float* restrict table EPILOGUE_PARAMETERS) {

@@ -7,7 +7,7 @@ typedef struct {
 } cell_grid;
 
 // `table` holds the first input position and the end of each window along y, and then along x.
-kernel void pool_cells(const global input_type* restrict input, view input_view,
+KERNEL void pool_cells(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
                        cell_grid grid, const global int2* restrict table,
                        local uint4* stage EPILOGUE_PARAMETERS) {

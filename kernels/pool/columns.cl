@@ -1,7 +1,7 @@
 // Small windows: an item computes a short column of outputs, for WIDTH adjacent features, straight from
 // global memory. Its neighbours' loads overlap its own, and the cache serves those.
 
-kernel void pool_columns(const global input_type* restrict input, view input_view,
+KERNEL void pool_columns(const global input_type* restrict input, view input_view,
                          global output_type* restrict output, view output_view, pool_geometry given,
                          walk order
 #if ARGMAX

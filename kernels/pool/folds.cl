@@ -3,7 +3,7 @@
 
 enum { folds = WIDTH / WINDOW_X };
 
-kernel void pool_folds(const global input_type* restrict input, view input_view,
+KERNEL void pool_folds(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry given,
                        walk order EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

@@ -128,7 +128,7 @@ INLINE void finish_pixel(const epilogue_state* fused, global output_type* to, in
   }
 }
 
-kernel void pool_lines(const global input_type* restrict input, view input_view,
+KERNEL void pool_lines(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
                        walk order, tile_shape tile, index_t feature_step,
                        local partial* restrict lines EPILOGUE_PARAMETERS) {
@@ -180,7 +180,7 @@ kernel void pool_lines(const global input_type* restrict input, view input_view,
 
 // A window that is a whole plane, and one run in memory. Sums start afresh now and then, to lose fewer
 // digits.
-kernel void pool_whole_planes(const global input_type* restrict input, view input_view,
+KERNEL void pool_whole_planes(const global input_type* restrict input, view input_view,
                               global output_type* restrict output, view output_view, pool_geometry windows,
                               walk order, tile_shape tile, index_t feature_step,
                               local partial* restrict lines EPILOGUE_PARAMETERS) {

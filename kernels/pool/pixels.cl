@@ -82,7 +82,7 @@ INLINE void pool_part_of_row(const epilogue_state* fused, global output_type* ou
 }
 
 // The windows from `whole_begin` up to `whole_end` lie inside the input along x.
-kernel void pool_pixels(const global input_type* restrict input, view input_view,
+KERNEL void pool_pixels(const global input_type* restrict input, view input_view,
                         global output_type* restrict output, view output_view, pool_geometry windows,
                         walk order, pixel_tile tile, index_t whole_begin,
                         index_t whole_end EPILOGUE_PARAMETERS) {

@@ -83,7 +83,7 @@ INLINE void pool_down(const epilogue_state* fused, local output_type* to, const 
   }
 }
 
-kernel void pool_planes(const global input_type* restrict input, view input_view,
+KERNEL void pool_planes(const global input_type* restrict input, view input_view,
                         global output_type* restrict output, view output_view, pool_geometry given,
                         plane_tile tile, local uint4* stage, local partial* lines,
                         input_stream stream EPILOGUE_PARAMETERS) {

@@ -89,7 +89,7 @@ INLINE void store_window(const epilogue_state* fused, global output_type* output
 }
 
 // `parts` is used only if groups share windows.
-kernel void pool_reduction(const global input_type* restrict input, view input_view,
+KERNEL void pool_reduction(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view, pool_geometry windows,
                            walk order, sharing share, global partial* parts, local partial* slices,
                            local uint4* stage EPILOGUE_PARAMETERS) {
@@ -150,7 +150,7 @@ kernel void pool_reduction(const global input_type* restrict input, view input_v
 }
 
 // The second launch. An item joins the parts of one feature's window.
-kernel void pool_join(const global input_type* restrict input, view input_view,
+KERNEL void pool_join(const global input_type* restrict input, view input_view,
                       global output_type* restrict output, view output_view, pool_geometry windows,
                       walk order, index_t count, const global partial* restrict parts EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

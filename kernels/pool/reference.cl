@@ -1,6 +1,6 @@
 // Pooling for every layout and window: one item for each stored position of the output.
 
-kernel void pool_reference(const global input_type* restrict input, view input_view,
+KERNEL void pool_reference(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view,
                            pool_geometry windows EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
@@ -40,7 +40,7 @@ INLINE bool beats(input_type element, input_type best) {
 }
 
 // Here `output` is the argmax.
-kernel void argmax_reference(const global input_type* restrict input, view input_view,
+KERNEL void argmax_reference(const global input_type* restrict input, view input_view,
                              global output_type* restrict output, view output_view, pool_geometry windows) {
   coordinate at;
   if (!output_stored_position(output_view, item_index(), &at)) return;

@@ -29,7 +29,7 @@ INLINE int split(step_items items, index_t number, int* column) {
   return (int)(features_inside ? low : number);
 }
 
-kernel void pool_separable(const global input_type* restrict input, view input_view,
+KERNEL void pool_separable(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view, pool_geometry given,
                            walk order, tile_shape tile, local partial* narrow,
                            local partial* whole EPILOGUE_PARAMETERS) {

@@ -112,7 +112,7 @@ INLINE void store_run(const cell* own, int slot, index_t y, const output_type* r
   const destination to = own->to[slot] + (y - own->plane.y) * own->row_step;
 #if STAGED
   to[0] = run[0];
-  if (HAS_PAIRS && !is_half_pair(own)) to[3] = run[WIDTH - 1];
+  if (HAS_PAIRS) to[is_half_pair(own) ? 0 : 3] = run[WIDTH - 1];
 #else
   output_store_run(to, run, WIDTH, WIDTH);
 #endif

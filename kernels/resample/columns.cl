@@ -248,7 +248,7 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
   }
 }
 
-kernel void resample_columns(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
+KERNEL void resample_columns(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
                              cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
                              input_stream stream EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;

@@ -19,8 +19,13 @@ typedef struct {
   axis_formula z, y, x;
 } item_formulas;
 
-#define SAMPLER_PARAMETERS const global uint *restrict table, index_t item_stride, float cubic_coefficient
-#define SAMPLER_FOR(item) sampler_for(table + (OWN_ITEMS ? (item)*item_stride : 0), cubic_coefficient, item)
+typedef struct {
+  index_t item_stride;
+} sampler_geometry;
+
+#define SAMPLER_PARAMETERS \
+  const global uint *restrict table, sampler_geometry geometry, float cubic_coefficient
+#define SAMPLER_FOR(item) sampler_for(table, geometry, cubic_coefficient, item)
 
 struct sampler {
   const global item_formulas* formulas;
@@ -28,8 +33,10 @@ struct sampler {
   float cubic_coefficient;
 };
 
-INLINE sampler sampler_for(const global uint* words, float cubic_coefficient, index_t item) {
-  const global item_formulas* own = (const global item_formulas*)words;
+INLINE sampler sampler_for(const global uint* table, sampler_geometry geometry, float cubic_coefficient,
+                           index_t item) {
+  const global item_formulas* own =
+      (const global item_formulas*)(table + (OWN_ITEMS ? item * geometry.item_stride : 0));
   return (sampler){own, OWN_ITEMS ? own->frame : item, cubic_coefficient};
 }
 
@@ -72,6 +79,8 @@ INLINE window window_at(const sampler* taps, int axis, index_t output_position, 
   // A position in a margin starts where the nearest covered one does, so `first` never changes direction.
   const int wanted = (int)output_position - along->placed_begin;
   const int position = clamp(wanted, along->begin, along->end - 1);
+  if (along->input == 1 && along->length == 1 && along->source_begin == 0)
+    return position != wanted ? uncovered(unit_window(count)) : unit_window(count);
   const long center = center_at(along, position);
   const bool enlarges_area = FILTER == OPENCV_AREA && along->enlarges_area;
   placed_filter filter = {along->input,

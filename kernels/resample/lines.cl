@@ -210,10 +210,9 @@ INLINE void finish_short_row(const epilogue_state* fused, global output_type* ou
   }
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_lines(
-    INPUT_PARAMETERS, global output_type* restrict output, view output_view, strip_grid grid,
-    local floats* restrict lines, local vector_taps* restrict entries, index_t dots, SAMPLER_PARAMETERS,
-    float4 fill EPILOGUE_PARAMETERS) {
+KERNEL void resample_lines(INPUT_PARAMETERS, global output_type* restrict output, view output_view,
+                           strip_grid grid, local floats* restrict lines, local vector_taps* restrict entries,
+                           index_t dots, SAMPLER_PARAMETERS, float4 fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const line_source source = INPUT;
   const strip own = find_strip(grid, output_view);

@@ -56,7 +56,7 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
   }
 }
 
-kernel void resample_picks(const global input_type* restrict input, view input_view,
+KERNEL void resample_picks(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view,
                            cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
                            input_stream stream EPILOGUE_PARAMETERS) {

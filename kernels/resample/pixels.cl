@@ -38,10 +38,10 @@ INLINE floats filter_across(const local float* samples, index_t pixel, const sam
   for (index_t next = 0, channel = 0; next < CHANNELS; \
        next += LANES, channel = min(next, (index_t)CHANNELS - LANES))
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resample_pixels(
-    const global input_type* restrict input, view input_view, index_t input_size,
-    global output_type* restrict output, view output_view, strip_grid grid, local floats* restrict line,
-    SAMPLER_PARAMETERS, float4 fill EPILOGUE_PARAMETERS) {
+KERNEL void resample_pixels(const global input_type* restrict input, view input_view, index_t input_size,
+                            global output_type* restrict output, view output_view, strip_grid grid,
+                            local floats* restrict line, SAMPLER_PARAMETERS,
+                            float4 fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const sampler taps = SAMPLER_FOR(0);
   const strip own = find_strip(grid, output_view);

@@ -62,7 +62,7 @@ INLINE output_type resampled(const pixel_source* source, const sampler* taps, wi
 
 #endif
 
-kernel void resample_reference(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
+KERNEL void resample_reference(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
                                SAMPLER_PARAMETERS, float4 fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const pixel_source source = SOURCE;

@@ -18,10 +18,10 @@ enum { STRETCH, LETTERBOX, CENTER_CROP };
 
 typedef struct {
   index_t offset, row_stride, columns, fit, frames, frame_height, frame_width, output_height, output_width;
-} region_geometry;
+} sampler_geometry;
 
 #define SAMPLER_PARAMETERS \
-  const global int *restrict regions, region_geometry geometry, float cubic_coefficient
+  const global int *restrict regions, sampler_geometry geometry, float cubic_coefficient
 #define SAMPLER_FOR(item) sampler_for(regions, geometry, cubic_coefficient, item)
 
 typedef struct {
@@ -35,7 +35,7 @@ struct sampler {
   float cubic_coefficient;
 };
 
-INLINE sampler sampler_for(const global int* regions, region_geometry list, float cubic_coefficient,
+INLINE sampler sampler_for(const global int* regions, sampler_geometry list, float cubic_coefficient,
                            index_t item) {
   const global int* row = regions + list.offset + item * list.row_stride;
   const int frame = list.columns > 4 ? row[4] : 0;

@@ -90,10 +90,10 @@ INLINE void add_rows(float* sums, const global input_type* input, view tensor, i
   }
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resample_rows(
-    const global input_type* restrict input, view input_view, global output_type* restrict output,
-    view output_view, tile_grid grid, tile_shares shares, local float4* lines, SAMPLER_PARAMETERS,
-    float4 fill EPILOGUE_PARAMETERS) {
+KERNEL void resample_rows(const global input_type* restrict input, view input_view,
+                          global output_type* restrict output, view output_view, tile_grid grid,
+                          tile_shares shares, local float4* lines, SAMPLER_PARAMETERS,
+                          float4 fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const sampler taps = SAMPLER_FOR(0);
   const tile own = find_tile(grid, &taps, input_view, output_view, WIDTH);

@@ -12,18 +12,18 @@ typedef struct {
 typedef struct {
   axis_table z, y, x;
   index_t item_stride;
-} table_geometry;
+} sampler_geometry;
 
-#define SAMPLER_PARAMETERS const global int* restrict table, table_geometry geometry
+#define SAMPLER_PARAMETERS const global int* restrict table, sampler_geometry geometry
 #define SAMPLER_FOR(item) sampler_for(table, geometry, item)
 
 typedef struct {
   const global int* table;
-  table_geometry geometry;
+  sampler_geometry geometry;
   index_t frame;  // The input's batch index.
 } sampler;
 
-INLINE sampler sampler_for(const global int* table, table_geometry geometry, index_t item) {
+INLINE sampler sampler_for(const global int* table, sampler_geometry geometry, index_t item) {
   const global int* own = OWN_ITEMS ? table + item * geometry.item_stride : table;
   return (sampler){own, geometry, OWN_ITEMS ? own[0] : item};
 }

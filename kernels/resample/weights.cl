@@ -14,13 +14,15 @@ typedef struct {
   bool is_box;
 } placed_filter;
 
-// The filter is not zero from `low` to `high` of the source. A plain window is just those positions.
+// The filter is not zero from `low` to `high` of the source. A plain window is just those positions; in
+// another, the first and the last pixel of the source also take the weights that fall `before` and `after`
+// them.
 typedef struct {
   int first, taps;
   float coverage;
   placed_filter filter;
   int low, high;
-  float normalizer;
+  float narrowing, before, after, normalizer;
   bool is_plain;
 } window;
 
@@ -35,14 +37,14 @@ INLINE float lanczos(float distance) {
 }
 
 // Not normalised, and not folded onto the edges.
-INLINE float raw_weight(placed_filter filter, int position) {
+INLINE float raw_weight(window from, int position) {
+  const placed_filter filter = from.filter;
   const float steps = (float)(position - filter.whole);
   if (filter.is_box) {
     const float reach = 0.5f * filter.width;
     return fmax(fmin(steps - filter.lean, reach) - fmax(steps - 1.0f - filter.lean, -reach), 0.0f);
   }
-  const float offset = fabs(steps - 0.5f - filter.lean),
-              distance = ANTIALIAS ? offset / filter.width : offset;
+  const float distance = fabs(steps - 0.5f - filter.lean) * from.narrowing;
   const float a = filter.cubic_coefficient;
   if (FILTER == CUBIC) {
     return (distance - 1.0f) * (distance <= 1.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f
@@ -52,67 +54,70 @@ INLINE float raw_weight(placed_filter filter, int position) {
   return FILTER == NEAREST ? 1.0f : fmax(1.0f - distance, 0.0f);
 }
 
-INLINE float source_weight(placed_filter filter, int position) {
-  const bool is_outside = position < 0 || position >= filter.length;
-  return EXCLUDE_OUTSIDE && FILTER != NEAREST && is_outside ? 0.0f : raw_weight(filter, position);
-}
-
 // Reads nothing but the fill value.
 INLINE window uncovered(window from) {
   from.coverage = from.normalizer = 0.0f;
   return from;
 }
 
-// One tap, with a weight of 1, at the start of the input.
+// A weight of 1 at the start of the input, and no other.
 INLINE window unit_window(int taps) {
-  return (window){0, taps, 1.0f, {1, 0, 1, 0, -0.5f, 1.0f, 0.0f, false}, 0, 0, 1.0f, false};
+  return (window){.taps = taps,
+                  .coverage = 1.0f,
+                  .filter = {.input = 1, .length = 1},
+                  .high = -1,
+                  .before = 1.0f,
+                  .normalizer = 1.0f};
 }
 
 // The window has `taps` taps, or as many as it needs if that is 0. `fixed_taps` is the kernel's constant, or
 // 0. Coverage is the share of the weights that falls inside the input.
 INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
-  const int input = filter.input;
   window made = {.taps = taps, .coverage = 1.0f, .filter = filter, .normalizer = 1.0f};
   const float lobes = FILTER == CUBIC ? 2.0f : FILTER == LANCZOS ? 3.0f : 1.0f;
   const float reach = filter.is_box ? 0.5f * filter.width : filter.width * lobes - 0.5f;
+  made.narrowing = ANTIALIAS ? 1.0f / filter.width : 1.0f;
   made.low = filter.whole + (fixed_taps != 0 ? -((fixed_taps - 1) / 2) : (int)floor(filter.lean - reach) + 1);
   made.high = fixed_taps != 0 ? made.low + fixed_taps - 1 : filter.whole + (int)ceil(filter.lean + reach);
   made.first = filter.source_begin + made.low;
   // The weights of a filter that is not widened add up to 1.
   made.is_plain = fixed_taps != 0 && min(made.low, made.first) >= 0 && made.high < filter.length &&
-                  made.first + fixed_taps <= input;
+                  made.first + fixed_taps <= filter.input;
   if (made.is_plain) return made;
 
   float total = 0.0f, inside = 0.0f;
 #pragma unroll 1
-  for (int tap = made.low; tap <= made.high; ++tap) {
-    const float weight = source_weight(filter, tap);
-    const int from = filter.source_begin + clamp(tap, 0, filter.length - 1);
+  for (int position = made.low; position <= made.high; ++position) {
+    const int nearest = clamp(position, 0, filter.length - 1), from = filter.source_begin + nearest;
+    if (EXCLUDE_OUTSIDE && FILTER != NEAREST && position != nearest) continue;
+    const float weight = raw_weight(made, position);
     total += weight;
-    inside += from >= 0 && from < input ? weight : 0.0f;
+    inside += from >= 0 && from < filter.input ? weight : 0.0f;
+    made.before += position < nearest ? weight : 0.0f;
+    made.after += position > nearest ? weight : 0.0f;
   }
   made.normalizer = total != 0.0f ? 1.0f / total : 0.0f;
   made.coverage = inside == total ? 1.0f : inside * made.normalizer;
 
-  const int first = clamp(filter.source_begin + clamp(made.low, 0, filter.length - 1), 0, input - 1);
-  const int last = clamp(filter.source_begin + clamp(made.high, 0, filter.length - 1), 0, input - 1);
+  const int first = clamp(filter.source_begin + clamp(made.low, 0, filter.length - 1), 0, filter.input - 1);
+  const int last = clamp(filter.source_begin + clamp(made.high, 0, filter.length - 1), 0, filter.input - 1);
   if (taps == 0) made.taps = last - first + 1;
-  made.first = max(0, min(first, input - made.taps));
+  made.first = max(0, min(first, filter.input - made.taps));
   return made;
 }
 
-// A pixel on an edge of the source also takes the weights that fall beyond it. OpenCV leaves out overlaps of
-// a thousandth of a pixel or less, without sharing their weight out.
+// Has no branch where taps are not fixed, so that the loads of several taps can go out together. OpenCV
+// leaves out overlaps of a thousandth of a pixel or less, without sharing their weight out.
 INLINE float weight_of(const sampler* taps, window from, index_t tap) {
-  if (from.is_plain) return raw_weight(from.filter, from.low + (int)tap) * from.normalizer;
-  const int position = (int)(from.first + tap) - from.filter.source_begin;
-  if (position < 0 || position >= from.filter.length || from.first + tap >= from.filter.input) return 0.0f;
-  const int low = position == 0 ? from.low : max(position, from.low);
-  const int high = position == from.filter.length - 1 ? from.high : min(position, from.high);
-  float weight = 0.0f;
-#pragma unroll 1
-  for (int each = low; each <= high; ++each) weight += source_weight(from.filter, each);
-  return FILTER == OPENCV_AREA && from.filter.is_box && weight <= 1e-3f ? 0.0f : weight * from.normalizer;
+  const placed_filter filter = from.filter;
+  if (from.is_plain) return raw_weight(from, from.low + (int)tap) * from.normalizer;
+  const int position = from.first + (int)tap - filter.source_begin;
+  const bool is_under = position >= max(from.low, 0) && position <= min(from.high, filter.length - 1);
+  const float own = raw_weight(from, position);
+  const float weight = (is_under ? own : 0.0f) + (position == 0 ? from.before : 0.0f) +
+                       (position == filter.length - 1 ? from.after : 0.0f);
+  const bool is_dropped = FILTER == OPENCV_AREA && filter.is_box && weight <= 1e-3f;
+  return is_dropped || from.first + tap >= filter.input ? 0.0f : weight * from.normalizer;
 }
 
 INLINE float fixed_weight(const sampler* taps, window from, int tap) { return weight_of(taps, from, tap); }

@@ -1,6 +1,6 @@
 // Softmax along AXIS, in any layout: one item for each line of stored positions along it.
 
-kernel void softmax_reference(const global input_type* restrict input, view input_view,
+KERNEL void softmax_reference(const global input_type* restrict input, view input_view,
                               global output_type* restrict output, view output_view EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const index_t stored = component(output_view.stored, AXIS);

@@ -66,7 +66,7 @@ TEST_CASE("the key holds the device, the driver, the options and the source") {
   const std::string entry = folder.read(only_entry(folder));
   const device_info& info = test_context().device().info;
   for (const std::string& part :
-       {info.name, info.driver, std::string("-DINPUT_TYPE=f32"), std::string("kernel void copy_")})
+       {info.name, info.driver, std::string("-DINPUT_TYPE=f32"), std::string("KERNEL void copy_")})
     CHECK(entry.find(part) < entry.find('\0'));
 
   device updated = default_device();

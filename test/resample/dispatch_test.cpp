@@ -1,3 +1,5 @@
+#include <set>
+
 #include <tenslet/api/resample.hpp>
 
 #include "support/properties.hpp"
@@ -44,6 +46,19 @@ detail::decision decide(const Operation& what, const descriptor& from, const des
   return detail::choose(task, asked.candidates(task.tags()), device);
 }
 
+std::string program_for(resample_mode mode, const descriptor& from, const descriptor& to,
+                        const device_info& device) {
+  const detail::launch only = decide(resample(mode), from, to, device).steps.launches.front();
+  return only.kernel + only.options;
+}
+
+const std::array gpu_and_cpu{
+    device_info{.compute_units = 132, .local_memory_bytes = 48 << 10},
+    device_info{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19, .float_lanes = 16}};
+
+/// On NVIDIA a trial build counts too.
+std::size_t most_programs(const device_info& device) { return device.kind == device_kind::gpu ? 7 : 8; }
+
 }  // namespace
 
 TEST_CASE("the run-time form has the candidates of the compile-time one") {
@@ -83,41 +98,41 @@ TEST_CASE("wide windows over pixels of whole vectors keep their aligned loads") 
   CHECK_THAT(made.steps.launches.front().options, ContainsSubstring("-DALIGNED=1"));
 }
 
-TEST_CASE("a thousand sizes need at most eight programs") {
+TEST_CASE("a thousand sizes need at most eight programs, even if the features change too", "[long]") {
+  using enum resample_mode;
   std::mt19937 random = seeded(8);
   const std::vector<std::pair<descriptor, descriptor>> kinds{
-      {{f32(), bfyx(), {1, 3}}, {f32(), bfyx(), {1, 3}}},
-      {{u8(), byxf(), {1, 3}}, {f16(), bfyx(), {1, 3}}},
-      {{i8(), b_fs_yx_fsv16(), {2, 19}}, {i8(), b_fs_yx_fsv16(), {2, 19}}}};
-  for (const device_info& device :
-       {device_info{}, device_info{.kind = device_kind::cpu, .float_lanes = 16}}) {
-    for (const resample_mode mode : {resample_mode::nearest, resample_mode::linear, resample_mode::area,
-                                     resample_mode::pillow_bicubic}) {
-      for (const auto& kind : kinds) {
-        std::map<std::string, int> programs;
+      {{f32(), bfyx()}, {f32(), bfyx()}}, {{u8(), byxf()}, {f16(), bfyx()}},
+      {{u8(), byxf()}, {f16(), byxf()}},  {{f32(), byxf()}, {f32(), b_fs_yx_fsv16()}},
+      {{f32(), yxfb()}, {f32(), yxfb()}}, {{i8(), b_fs_yx_fsv16()}, {f16(), byxf()}}};
+  for (const device_info& device : gpu_and_cpu) {
+    for (const resample_mode mode : {nearest, linear, cubic, area}) {
+      for (auto [from, to] : kinds) {
+        std::set<std::string> programs;
         for (int round = 0; round < 1000; ++round) {
-          auto [from, to] = kind;
+          from.extents = to.extents = {draw(random, 1, 4), draw(random, 1, round % 3 == 0 ? 64 : 4)};
           for (descriptor* each : {&from, &to, &from, &to})
-            each->extents.push_back(draw(random, 1, round % 4 == 0 ? 400 : 48));
-          ++programs[decide(resample(mode), from, to, device).steps.launches.front().options];
+            each->extents.push_back(draw(random, 1, round % 8 == 0 ? 400 : 32));
+          programs.insert(program_for(mode, from, to, device));
         }
-        INFO(name_of(mode) << " from " << to_string(kind.first));
-        CHECK(programs.size() <= 7);  // On NVIDIA a trial build counts too.
+        INFO(name_of(mode) << " from " << to_string(from) << " to " << to_string(to));
+        CHECK(programs.size() <= most_programs(device));
       }
     }
   }
 }
 
-TEST_CASE("a CPU needs at most eight programs even if the interleaved features change too") {
-  std::mt19937 random = seeded(9);
-  for (const resample_mode mode : {resample_mode::cubic, resample_mode::area}) {
-    std::map<std::string, int> programs;
-    for (int round = 0; round < 1000; ++round) {
-      descriptor from{f16(), byxf(), {1, draw(random, 1, 20)}}, to = from;
-      for (descriptor* each : {&from, &to, &from, &to}) each->extents.push_back(draw(random, 1, 60));
-      const device_info cpu{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19, .float_lanes = 16};
-      ++programs[decide(resample(mode), from, to, cpu).steps.launches.front().options];
+TEST_CASE("signals of any length need at most eight programs") {
+  for (const device_info& device : gpu_and_cpu) {
+    for (const resample_mode mode : {resample_mode::linear, resample_mode::area}) {
+      std::set<std::string> programs;
+      for (const std::int64_t from : {1, 3, 640, 1000, 30'001, 20'000'000}) {
+        for (const std::int64_t to : {1, 512, 1024, 2001, 4096, 70'000, 30'000'001})
+          programs.insert(
+              program_for(mode, {f32(), bfyx(), {1, 1, 1, from}}, {f32(), bfyx(), {1, 1, 1, to}}, device));
+      }
+      INFO(name_of(mode));
+      CHECK(programs.size() <= most_programs(device));
     }
-    CHECK(programs.size() <= 8);
   }
 }

@@ -36,24 +36,33 @@ number weights_error(const shape& extents, number magnitude) {
   return axes * 16 * 0x1p-24L * (1 << axes) * magnitude;
 }
 
-void check_formulas(kernel_trials& trials, std::mt19937& random, resample_mode mode,
+/// Tries every kernel, or without `trials` the device's own.
+void check_formulas(kernel_trials* trials, std::mt19937& random, resample_mode mode,
                     const resample_parameters& given, const descriptor& from, const descriptor& to,
                     bool wide_indices = false) {
   const host_tensor values = reference::random_tensor(random, from.type, from.extents, 200);
-  const auto [exact, error] = reference::resample(mode, given, values, to.extents);
-  trials.check_each(limited(resample(mode, given), 0), from, values, to, exact,
-                    mode == resample_mode::nearest ? 0 : error + weights_error(to.extents, 200),
-                    wide_indices);
+  const auto [exact, sums] = reference::resample(mode, given, values, to.extents);
+  const number error = mode == resample_mode::nearest ? 0 : sums + weights_error(to.extents, 200);
+  const auto what = limited(resample(mode, given), 0);
+  if (trials != nullptr) return trials->check_each(what, from, values, to, exact, error, wide_indices);
+  const guarded_tensor input(from, values), output(to);
+  const prepared call = prepare(what, input.tensor(), output.tensor());
+  INFO(call.explain());
+  call(input.tensor(), output.tensor());
+  check_stored(output.download(), exact, to.type, error);
 }
 
-/// The largest difference between formulas and tables, on random bytes.
-template <class Operation>
-float difference_from_tables(const Operation& what, std::mt19937& random, const shape& from,
-                             const shape& to) {
-  const tensor<u8, byxf> input(test_context(), from);
-  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(element_count(from)));
+tensor<u8, byxf> random_bytes(std::mt19937& random, const shape& extents) {
+  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(element_count(extents)));
   for (std::uint8_t& each : bytes) each = static_cast<std::uint8_t>(random());
-  input.write(bytes);
+  tensor<u8, byxf> made(test_context(), extents);
+  made.write(bytes);
+  return made;
+}
+
+/// The largest difference between the results of formulas and of tables.
+template <class Operation>
+float difference_from_tables(const Operation& what, const any_tensor& input, const shape& to) {
   const auto result = [&](std::int64_t limit) {
     const tensor<f32, bfyx> output(test_context(), to);
     prepare(test_context(), limited(what, limit), {input.descriptor()}, {output.descriptor()})(input, output);
@@ -76,24 +85,22 @@ TEST_CASE("formulas serve every kernel", "[kernels][oclgrind]") {
   kernel_trials trials;
   const resample_parameters placed{
       .pad_begin = {1, 2}, .pad_end = {2, 1}, .placement = {{1, -2}, {4, 30}}, .fill = 7};
-  check_formulas(trials.next_turn(), random, linear, placed, {u8(), byxf(), {2, 9, 1, 21}},
+  check_formulas(&trials.next_turn(), random, linear, placed, {u8(), byxf(), {2, 9, 1, 21}},
                  {f32(), byxf(), {2, 9, 6, 37}});
-  check_formulas(trials.next_turn(), random, nearest, placed, {u8(), bfyx(), {1, 2, 3, 50}},
+  check_formulas(&trials.next_turn(), random, nearest, placed, {u8(), bfyx(), {1, 2, 3, 50}},
                  {u8(), bfyx(), {1, 2, 6, 37}}, true);
-  check_formulas(trials.next_turn(), random, lanczos, {}, {f32(), bfzyx(), {1, 1, 3, 4, 40}},
+  check_formulas(&trials.next_turn(), random, lanczos, {}, {f32(), bfzyx(), {1, 1, 3, 4, 40}},
                  {f32(), bfzyx(), {1, 1, 4, 2, 17}});
 }
 
 TEST_CASE("formulas follow every mode's definition, for any parameters", "[long]") {
   std::mt19937 random = seeded(11);
-  kernel_trials trials;
   for (int round = 0; round < 140; ++round) {
     const resample_mode mode = own_modes[static_cast<std::size_t>(round) % own_modes.size()];
     const shape from{1, 2, draw(random, 1, 12), draw(random, 4, 24)};
     shape to{1, 2, draw(random, 1, 12), draw(random, 1, 24)};
     const resample_parameters given = random_parameters(random, mode, from, to, true);
-    if (round == 0) trials.next_turn();
-    check_formulas(trials, random, mode, given, {f32(), bfyx(), from, {.offset = 1}},
+    check_formulas(nullptr, random, mode, given, {f32(), bfyx(), from, {.offset = 1}},
                    {f32(), bfyx(), to, {.offset = 1}});
   }
 }
@@ -102,7 +109,12 @@ TEST_CASE("formulas round a long row's positions as each framework does", "[long
   using enum resample_mode;
   std::mt19937 random = seeded(12);
   const resample_parameters corners{.coordinates = coordinates::align_corners}, smooth{.antialias = true};
-  for (const auto& [mode, given] :
+  // Past 2^23 a float has no room for half a pixel. Ratios of small numbers give many ties.
+  const std::vector<std::pair<any_tensor, std::int64_t>> rows{
+      {random_bytes(random, {1, 1, 1, 20'000'000}), 600'000},
+      {random_bytes(random, {1, 1, 1, 90'000}), 300'000},
+      {random_bytes(random, {1, 1, 1, 37}), 100'003}};
+  for (auto [mode, given] :
        std::vector<std::pair<resample_mode, resample_parameters>>{{nearest, {}},
                                                                   {opencv_nearest, {}},
                                                                   {pillow_nearest, {}},
@@ -116,13 +128,16 @@ TEST_CASE("formulas round a long row's positions as each framework does", "[long
                                                                   {torch_bilinear, corners},
                                                                   {torch_bilinear, smooth},
                                                                   {torch_bicubic, {}}}) {
-    // Past 2^23 a float has no room for half a pixel. Ratios of small numbers give many ties.
-    for (const auto& [from, to] : {std::pair(20'000'000, 600'000), {300'000, 1'000'000}, {37, 500'003}}) {
+    for (const auto& [input, to] : rows) {
+      constexpr std::int64_t shown = 30'000;
+      const std::int64_t from = input.extents()[3];
+      given.placement = {{shown - to}, {to}};
       INFO(name_of(mode) << " from " << from << " to " << to);
       const bool picks = detail::rule_of(mode).filter == detail::filter_kind::nearest;
       // Both sides sum the same taps, up to twice the ratio of them, with a rounding for each.
-      const number sums = 2 * (4 + 2 * from / to) * 0x1p-24L * 2 * 255;
-      CHECK(difference_from_tables(resample(mode, given), random, {1, 1, 1, from}, {1, 1, 1, to}) <=
+      const number sums =
+          2 * (4 + 2 * static_cast<number>(from) / static_cast<number>(to)) * 0x1p-24L * 2 * 255;
+      CHECK(difference_from_tables(resample(mode, given), input, {1, 1, 1, shown}) <=
             (picks ? 0 : sums + weights_error({1, 1, 1}, 255)));
     }
   }
@@ -134,7 +149,7 @@ TEST_CASE("formulas serve a list of regions that only the host can pick for", "[
   const std::vector<rectangle> regions{{3, 1, 26, 26, 1}, {-4, 7, 44, 53}, {0, 0, 0, 2}, {20, 20, 7, 20, 1}};
   CHECK(difference_from_tables(preprocess(resample_mode::pillow_nearest, format,
                                           {.fit = fit::letterbox, .fill = 3}, {}, regions),
-                               random, {2, 1, 48, 64}, {4, 1, 22, 23}) == 0);
+                               random_bytes(random, {2, 1, 48, 64}), {4, 1, 22, 23}) == 0);
 }
 
 TEST_CASE("scratch memory stays below the tensors, however long an axis is") {

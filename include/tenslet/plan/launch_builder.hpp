@@ -11,7 +11,7 @@
 
 #include <tenslet/core/epilogue.hpp>
 #include <tenslet/kernels/common.hpp>
-#include <tenslet/plan/plan.hpp>
+#include <tenslet/plan/entry_point.hpp>
 #include <tenslet/plan/signature.hpp>
 
 /// The members of a struct of build options, each named once. Hana's reflection would do the same, at a cost
@@ -56,7 +56,8 @@ inline indices view_words(const descriptor& tensor) {
 }
 
 /// Calls that add arguments come in the order of the kernel's parameters. `finish` appends the launch to the
-/// plan. The program is: the common files, each declared tensor's functions, the epilogue, then `sources`.
+/// plan. The program is: the common files, each declared tensor's functions, the epilogue, `files`, then the
+/// entry point.
 class launch_builder {
 public:
   launch_builder(plan& owner, std::string_view kernel, std::initializer_list<std::string_view> files)
@@ -87,40 +88,49 @@ public:
   [[gnu::noinline]] launch_builder& tensor(std::string_view role, buffer_id id, const descriptor& described) {
     declare(role, {described.type, described.layout});
     if (role == "output") output_extents(described.extents);
-    return buffer(role, id).numbers(text(role, "_view"), view_words(described));
+    return buffer(role, id).numbers("view", text(role, "_view"), view_words(described));
   }
 
   [[gnu::noinline]] launch_builder& buffer(std::string_view name, buffer_id id) {
-    add(name, argument::form::buffer).buffer = id;
+    add("", name, argument::form::buffer).buffer = id;
     return *this;
   }
 
-  /// An `index_t`, or a struct of them.
-  [[gnu::noinline]] launch_builder& numbers(std::string_view name, const indices& words) {
-    add(name, argument::form::indices).words = words;
+  /// `type` is the kernel's name for a struct of nothing but `index_t`.
+  [[gnu::noinline]] launch_builder& numbers(std::string_view type, std::string_view name,
+                                            const indices& words) {
+    add(type, name, argument::form::indices).words = words;
     return *this;
   }
   [[gnu::noinline]] launch_builder& number(std::string_view name, std::int64_t value) {
-    return numbers(name, {value});
+    return numbers("index_t", name, {value});
   }
 
   /// A `divider`, or a struct of them.
-  [[gnu::noinline]] launch_builder& dividers(std::string_view name,
+  [[gnu::noinline]] launch_builder& dividers(std::string_view type, std::string_view name,
                                              std::initializer_list<std::int64_t> divisors) {
-    indices& words = add(name, argument::form::indices).words;
+    indices& words = add(type, name, argument::form::indices).words;
     for (const std::int64_t divisor : divisors) append_divider(words, divisor);
     return *this;
   }
 
   /// A `float`, or a vector or struct of them.
-  [[gnu::noinline]] launch_builder& floats(std::string_view name, std::span<const float> values) {
-    add(name, argument::form::floats).floats.assign(values.begin(), values.end());
+  [[gnu::noinline]] launch_builder& floats(std::string_view type, std::string_view name,
+                                           std::span<const float> values) {
+    add(type, name, argument::form::floats).floats.assign(values.begin(), values.end());
     return *this;
   }
 
   /// A `local` pointer, for tiles whose size follows the extents and so must not be a build option.
-  [[gnu::noinline]] launch_builder& local_memory(std::string_view name, std::int64_t bytes) {
-    add(name, argument::form::local_memory).words = {bytes};
+  [[gnu::noinline]] launch_builder& local_memory(std::string_view type, std::string_view name,
+                                                 std::int64_t bytes) {
+    add(type, name, argument::form::local_memory).words = {bytes};
+    return *this;
+  }
+
+  /// A `local` array, whose `length` is a constant of the program.
+  launch_builder& local_array(std::string_view type, std::string_view name, std::string_view length) {
+    add(type, name, argument::form::local_array).length = length;
     return *this;
   }
 
@@ -170,6 +180,12 @@ public:
     return *this;
   }
 
+  /// Lets the compiler rely on the size of the groups, which is then a part of the program.
+  launch_builder& fixed_group_size() {
+    launch_.fixed_group_size = true;
+    return *this;
+  }
+
   std::int64_t group_count() const { return launch_.groups; }
 
   launch_builder& set_up() {
@@ -178,7 +194,7 @@ public:
   }
 
   [[gnu::noinline]] void finish() {
-    launch_.source += body_;
+    append(launch_.source, body_, entry_point(launch_));
     owner_.launches.push_back(std::move(launch_));
   }
 
@@ -203,14 +219,14 @@ private:
     if (value.tensor() != nullptr) return pass_tensor(value.tensor()->descriptor, code);
     const std::string name = text("scalar", code.scalars++);
     if (value.is_scalar()) {
-      floats(name, value.values());
+      floats("float", name, value.values());
       code.add_parameter("float", "", name);
       return text("fused->", name);
     }
     // The list of an image's few features is an argument too, which costs no load.
     if (std::array<float, 4> few{}; value.values().size() <= few.size()) {
       std::copy(value.values().begin(), value.values().end(), few.begin());
-      floats(name, few);
+      floats("float4", name, few);
       code.add_parameter("float4", "", name);
       return text("of_feature(fused->", name, ", feature)");
     }
@@ -223,7 +239,7 @@ private:
   std::string pass_tensor(const descriptor& tensor, epilogue_text& code) {
     const std::string name = text("operand", code.tensors), strides = text(name, "_strides");
     declare(name, {tensor.type, tensor.layout});
-    buffer(name, {buffer_id::role::operand, code.tensors++}).numbers(strides, strides_of(tensor));
+    buffer(name, {buffer_id::role::operand, code.tensors++}).numbers("strides", strides, strides_of(tensor));
     code.add_parameter(text("const global ", name, "_type*"), " restrict", name);
     code.add_parameter("strides", "", strides);
     int varying_axes = 0;
@@ -236,8 +252,9 @@ private:
     return text(name, "[lane]");
   }
 
-  argument& add(std::string_view name, argument::form kind) {
+  argument& add(std::string_view type, std::string_view name, argument::form kind) {
     argument& added = launch_.arguments.emplace_back();
+    added.type = type;
     added.name = name;
     added.kind = kind;
     return added;

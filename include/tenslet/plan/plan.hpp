@@ -43,8 +43,10 @@ inline void append_divider(indices& words, std::int64_t divisor) {
 }
 
 struct argument {
-  enum class form { buffer, indices, floats, local_memory };
+  enum class form { buffer, indices, floats, local_memory, local_array };
 
+  /// In the kernel's words: string literals. A buffer has no type, and only a local array has a length.
+  std::string_view type{}, length{};
   std::string name{};
   form kind = form::buffer;
   buffer_id buffer{};
@@ -63,6 +65,8 @@ struct launch {
   std::int64_t group_size = 1;
   /// The kernel works with any group size, so the runtime may lower it to what the device allows.
   bool flexible_groups = false;
+  /// The program is built for this size of group.
+  bool fixed_group_size = false;
   /// Depends on constants alone, so a prepared operator runs it once.
   bool set_up = false;
 };
@@ -105,6 +109,8 @@ inline std::string describe(const argument& value) {
       return value.words.size() == 1 ? text(value.words[0]) : text(value.words);
     case argument::form::local_memory:
       return text(value.words[0], " bytes of local memory");
+    case argument::form::local_array:
+      return text(value.length, " of ", value.type, " in local memory");
     case argument::form::floats:
       break;
   }

@@ -61,7 +61,7 @@ public:
 
   /// Adds the options, and one argument of type `walk`.
   launch_builder& add_to(launch_builder& builder) const {
-    return builder.constants(constants_).numbers("order", words_);
+    return builder.constants(constants_).numbers("walk", "order", words_);
   }
 
 private:

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <tenslet/plan/plan.hpp>
+#include <tenslet/plan/entry_point.hpp>
 #include <tenslet/runtime/event.hpp>
 #include <tenslet/runtime/first_launches.hpp>
 #include <tenslet/runtime/program_cache.hpp>
@@ -29,7 +29,7 @@ public:
   executable(const command_queue& queue, program_cache& programs, const plan& steps) : queue_(queue) {
     for (const launch& each : steps.launches) {
       if (each.groups == 0) continue;
-      stages_.push_back({.kernel = programs.kernel(each.kernel, each.source, each.options),
+      stages_.push_back({.kernel = programs.kernel(entry_name(each), each.source, each.options),
                          .set_up = each.set_up,
                          .compiles_at_launch = is_pocl(queue.device().info)});
       refusal_ = fit(stages_.back(), each);
@@ -119,25 +119,19 @@ private:
     cl_uint position = 0;
     for (const argument& value : wanted.arguments) {
       const buffer_id id = value.buffer;
-      if (value.kind == argument::form::floats) {
-        set(built, position, value.floats.size() * sizeof(float), value.floats.data());
-      } else if (value.kind == argument::form::local_memory) {
-        set(built, position, static_cast<std::size_t>(value.words[0]), nullptr);
-      } else if (value.kind == argument::form::indices && steps.wide_indices) {
-        set(built, position, value.words.size() * sizeof(cl_long), value.words.data());
-      } else if (value.kind == argument::form::indices) {
-        const std::vector<cl_int> narrow(value.words.begin(), value.words.end());
-        set(built, position, narrow.size() * sizeof(cl_int), narrow.data());
-      } else if (id.kind < buffer_id::role::table) {
-        built.call_arguments.push_back({position, id});
-      } else {
+      if (value.kind == argument::form::local_memory) {
+        set(built, position++, static_cast<std::size_t>(value.words[0]), nullptr);
+      } else if (value.kind == argument::form::buffer && id.kind < buffer_id::role::table) {
+        built.call_arguments.push_back({position++, id});
+      } else if (value.kind == argument::form::buffer) {
         const std::size_t number =
             id.number + (id.kind == buffer_id::role::scratch ? steps.tables.size() : 0);
         cl_mem memory = own_buffers_[number]->memory.get();
-        set(built, position, sizeof(cl_mem), &memory);
+        set(built, position++, sizeof(cl_mem), &memory);
       }
-      ++position;
     }
+    const std::vector<std::int32_t> numbers = packed_numbers(wanted, steps.wide_indices);
+    set(built, position, std::span(numbers).size_bytes(), numbers.data());
   }
 
   /// Buffers are set on every call: a new one can have the address of one that was released.

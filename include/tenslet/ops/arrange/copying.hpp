@@ -115,8 +115,10 @@ inline void append_box_copy(plan& steps, const problem& task, const box_copy& bo
                         {sources::common_transfer, sources::arrange_fill, sources::arrange_place});
   launch.constants(casting_transfer(input.type, task.output().type));
   launch.tensor("input", input_buffer(box.source), input).tensor("output", output_buffer(), task.output());
-  launch.numbers("begin", words_of(box.begin)).numbers("counts", words_of(box.counts));
-  launch.numbers("origin", words_of(box.origin)).numbers("step", words_of(box.step));
+  launch.numbers("coordinate", "begin", words_of(box.begin))
+      .numbers("coordinate", "counts", words_of(box.counts));
+  launch.numbers("coordinate", "origin", words_of(box.origin))
+      .numbers("coordinate", "step", words_of(box.step));
   pass_fill(launch, input.type, box.fill);
   launch.fuse(task.fused).items(count).finish();
 }

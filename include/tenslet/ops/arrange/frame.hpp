@@ -19,7 +19,7 @@ inline void pass_fill(launch_builder& launch, data_type type, double fill) {
   const double range = std::ldexp(1.0, 8 * size_of(type)), lowest = facts_of(type).is_signed ? -range / 2 : 0;
   const double nearest = std::isnan(fill) ? 0 : std::clamp(std::nearbyint(fill), lowest, lowest + range - 1);
   const std::int64_t integer = nearest >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(nearest);
-  launch.floats("fill_float", std::array{static_cast<float>(fill)});
+  launch.floats("float", "fill_float", std::array{static_cast<float>(fill)});
   launch.number("fill_high", integer >> 32).number("fill_low", static_cast<std::int32_t>(integer));
 }
 
@@ -41,8 +41,11 @@ inline void fill_frame(plan& steps, const device_info& device, const descriptor&
   }
   if (total == 0) return;
   launch_builder launch(steps, "fill_frame", {sources::arrange_fill, sources::arrange_frame});
-  launch.tensor("output", output_buffer(), output).numbers("begin", words_of(on_all_axes(begin, 0)));
-  launch.numbers("box", words_of(box)).numbers("slab_items", words_of(slabs)).number("run", run);
+  launch.tensor("output", output_buffer(), output)
+      .numbers("coordinate", "begin", words_of(on_all_axes(begin, 0)));
+  launch.numbers("coordinate", "box", words_of(box))
+      .numbers("coordinate", "slab_items", words_of(slabs))
+      .number("run", run);
   pass_fill(launch, output.type, fill);
   launch.items(total).finish();
 }

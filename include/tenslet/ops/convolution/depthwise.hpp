@@ -91,9 +91,11 @@ inline planning plan_depthwise(const convolution_task& task, const target& where
                                        geometry.group_inputs > 1});
   launch.tensor("input", input_buffer(), task.input).tensor("output", output_buffer(), task.output);
   launch.buffer("weights", laid.weights).buffer("starts", laid.starts);
-  launch.numbers("sizes", {z.stride, z.window, z.dilation, z.pad_begin, y.pad_begin, x.pad_begin,
-                           task.what.zero_point(), last(y), last(x), geometry.group_inputs});
-  launch.dividers("items", {runs, across, down, z.output, geometry.group_outputs}).fuse(task.fused);
+  launch.numbers("depthwise_sizes", "sizes",
+                 {z.stride, z.window, z.dilation, z.pad_begin, y.pad_begin, x.pad_begin,
+                  task.what.zero_point(), last(y), last(x), geometry.group_inputs});
+  launch.dividers("depthwise_grid", "items", {runs, across, down, z.output, geometry.group_outputs})
+      .fuse(task.fused);
   launch.items(geometry.batch * z.output * down * across * runs, 128).finish();
   zero_block_tails(steps, where.device, task.output);
   return steps;

@@ -29,7 +29,7 @@ struct convolution_reference : kernel_defaults {
         .tensor("output", output_buffer(), task.output)
         .tensor("weights", constant_buffer(0), what.weights())
         .tensor("bias", constant_buffer(has_bias ? 1 : 0), has_bias ? *what.bias() : what.weights())
-        .numbers("shape", words)
+        .numbers("convolution", "shape", words)
         .fuse(task.fused)
         .items(stored_count(task.output))
         .finish();

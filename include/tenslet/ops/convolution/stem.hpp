@@ -69,10 +69,12 @@ inline planning plan_stem(const convolution_task& task, const target& where, mul
   launch.tensor("input", input_buffer(), task.input).tensor("output", output_buffer(), task.output);
   launch.buffer("weights", laid.weights)
       .buffer("starts", laid.starts)
-      .dividers("tiles", {feature_tiles, across, down});
+      .dividers("stem_grid", "tiles", {feature_tiles, across, down});
   launch.number("pad_y", y.pad_begin)
       .number("pad_x", x.pad_begin)
-      .number("zero_point", task.what.zero_point());
+      .number("zero_point", task.what.zero_point())
+      .local_array("patch_pixel", "patch", "PATCH_PIXELS")
+      .fixed_group_size();
   launch.fuse(task.fused, task.has_aligned_operands(access))
       .groups(geometry.batch * down * across * feature_tiles, tile.group_size())
       .finish();

@@ -195,7 +195,7 @@ struct convolution_task {
         sizes.push_back(geometry.inverse == is_output ? along.stride : 1);
     }
     const auto [depth, height, width] = phase_grid();
-    launch.numbers("sizes", sizes).dividers("grid", {width, height, depth});
+    launch.numbers("product_sizes", "sizes", sizes).dividers("pixel_grid", "grid", {width, height, depth});
   }
 
   /// Adds the set-up launches. With `folds_zero_point`, the kernel multiplies the input as it is.
@@ -236,16 +236,16 @@ struct convolution_task {
         .buffer("laid", laid.weights)
         .buffer("places", steps.add_table(order.block))
         .buffer("pieces", pieces);
-    if (weight_count > 0) weights.numbers("order", words).items(weight_count).finish();
+    if (weight_count > 0) weights.numbers("weights_order", "order", words).items(weight_count).finish();
 
     launch_builder starts(steps, "lay_starts", {sources::convolution_lay_weights});
     set_up(starts)
         .buffer("bias", constant_buffer(what.bias() != nullptr ? 1 : 0))
-        .numbers("bias_view", view_words(bias));
+        .numbers("view", "bias_view", view_words(bias));
     starts.buffer("starts", laid.starts)
         .buffer("pieces", pieces)
         .buffer("phases", laid.phases)
-        .numbers("order", words);
+        .numbers("weights_order", "order", words);
     starts.number("phase_count", std::ssize(tables.phases))
         .number("has_bias", what.bias() != nullptr ? 1 : 0);
     starts.number("zero_point", folds_zero_point ? what.zero_point() : 0).items(start_count).finish();

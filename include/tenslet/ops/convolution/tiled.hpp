@@ -102,8 +102,10 @@ private:
     launch.buffer("weights", laid.weights).buffer("starts", laid.starts);
     launch.buffer("pieces", steps.add_table(tables.reads)).buffer("phases", laid.phases);
     task_.pass_sizes(launch, tables.steps);
-    launch.dividers("tiles", {feature_tiles, geometry.groups, phases, parts})
-        .number("part_steps", part_steps);
+    launch.dividers("tile_grid", "tiles", {feature_tiles, geometry.groups, phases, parts})
+        .number("part_steps", part_steps)
+        .local_array("stage", "stages", "STAGES")
+        .fixed_group_size();
     launch.fuse(constants.split ? epilogue() : task_.fused, task_.has_aligned_operands(access));
     const std::int64_t pixel_tiles = ceil_divide(task_.phase_pixels(), tile_.pixels());
     launch.groups(pixel_tiles * parts * phases * geometry.groups * feature_tiles, tile_.group_size())
@@ -125,8 +127,8 @@ private:
                           {sources::convolution_operands, sources::convolution_runs,
                            sources::convolution_pieces, sources::convolution_join});
     launch.constants(access).tensor("input", buffer, partial).tensor("output", output_buffer(), task_.output);
-    launch.dividers("grid", {width, height, depth})
-        .dividers("runs", {runs})
+    launch.dividers("pixel_grid", "grid", {width, height, depth})
+        .dividers("divider", "runs", {runs})
         .number("parts", parts)
         .fuse(task_.fused);
     launch.items(geometry.output_pixels() * runs).finish();

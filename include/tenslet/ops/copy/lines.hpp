@@ -98,9 +98,10 @@ struct copy_squares : merged_copy_kernel {
                             sources::copy_merged, sources::copy_squares});
     copy.start(builder, order);
     builder.constants(constants{lanes, static_cast<int>(down), interleaves ? rows : 0})
-        .numbers("starts", {starts.begin(), starts.end()})
-        .numbers("tile", {static_cast<std::int64_t>(across), rows, columns, copy.input.step(down),
-                          copy.output.step(across), next_input, next_output})
+        .numbers("coordinate", "starts", {starts.begin(), starts.end()})
+        .numbers("square_tile", "tile",
+                 {static_cast<std::int64_t>(across), rows, columns, copy.input.step(down),
+                  copy.output.step(across), next_input, next_output})
         .fuse(task.fused)
         .items(order.count(), 1)
         .finish();
@@ -150,9 +151,9 @@ struct copy_lines : merged_copy_kernel {
     builder
         .constants(constants{where.tiling.vector_width,
                              static_cast<int>(copy.varies[slot(along)] ? along : axis::plane)})
-        .numbers("starts", {starts.begin(), starts.end()})
-        .numbers("line", direction(along))
-        .numbers("stack", direction(stack))
+        .numbers("coordinate", "starts", {starts.begin(), starts.end()})
+        .numbers("direction", "line", direction(along))
+        .numbers("direction", "stack", direction(stack))
         .number("next_input", next_input)
         .number("next_output", next_output)
         .fuse(task.fused)

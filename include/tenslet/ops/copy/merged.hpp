@@ -101,7 +101,7 @@ struct merged_copy {
         .declare("output", {output.tensor.type, output.tensor.layout})
         .buffer("input", input_buffer())
         .buffer("output", output_buffer())
-        .numbers("copy", words)
+        .numbers("merged_copy", "copy", words)
         .output_extents(output.tensor.extents);
     order.add_to(builder);
   }

@@ -20,7 +20,7 @@ struct copy_reference : kernel_defaults {
         .constants(copy.transfer(task))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output())
-        .numbers("output_axis", output_axis)
+        .numbers("coordinate", "output_axis", output_axis)
         .number("shift", copy.shift())
         .fuse(task.fused)
         .items(stored_count(task.output()))

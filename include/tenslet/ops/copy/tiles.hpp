@@ -51,10 +51,10 @@ struct copy_tiles : merged_copy_kernel {
     copy.start(builder, order);
     builder.constants(constants{group.steps})
         .buffer("places", steps.add_table(places))
-        .numbers("reading", words_of(reading, copy.input, local, copy.input.bytes()))
-        .numbers("writing", words_of(writing, copy.output, local, copy.input.bytes()))
+        .numbers("pass", "reading", words_of(reading, copy.input, local, copy.input.bytes()))
+        .numbers("pass", "writing", words_of(writing, copy.output, local, copy.input.bytes()))
         .number("staged", staged ? 1 : 0)
-        .local_memory("tile", (staged ? local.back() : 1) * copy.input.bytes())
+        .local_memory("input_type", "tile", (staged ? local.back() : 1) * copy.input.bytes())
         .fuse(task.fused)
         .groups(order.count(), group_size)
         .finish();

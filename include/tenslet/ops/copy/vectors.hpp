@@ -37,7 +37,7 @@ inline void pass_items(launch_builder& builder, const merged_copy& copy, const p
   // Other copies are spared the trial build.
   const indices words = stream.words(in_order);
   builder.constants(read_ahead_constants{words[0] > 0 && where.takes_ptx(sources::common_ptx_trial)})
-      .numbers("stream", words);
+      .numbers("input_stream", "stream", words);
 }
 
 /// See kernels/copy/runs.cl.

@@ -51,11 +51,12 @@ struct pool_bands : vector_pool_kernel {
     const std::int64_t rows_ahead = ceil_divide(
         3072, std::clamp<std::int64_t>(x.input, 1, span_of(x, columns)) * pixel * pool.input_bytes());
     start(pool, name, sources::pool_bands, {1, features, 1, 1, bands * band_rows, columns})
-        .numbers("tile", {features, bands * band_rows, columns, band_rows, pixel, pitch,
-                          rows_ahead * pool.from[axis::y].stride * pool.input_bytes()})
-        .local_memory("band", span_of(y, band_rows) * pitch * pool.partial_bytes())
-        .local_memory("lines", band_rows * pitch * pool.partial_bytes())
-        .local_memory("across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
+        .numbers("band_shape", "tile",
+                 {features, bands * band_rows, columns, band_rows, pixel, pitch,
+                  rows_ahead * pool.from[axis::y].stride * pool.input_bytes()})
+        .local_memory("partial", "band", span_of(y, band_rows) * pitch * pool.partial_bytes())
+        .local_memory("partial", "lines", band_rows * pitch * pool.partial_bytes())
+        .local_memory("float", "across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
         .fuse(task.fused)
         .finish();
     return std::move(pool.steps);

@@ -107,9 +107,9 @@ struct pool_launch {
         .constants(saturating_transfer(task.input().type, task.outputs[output].type))
         .declare("input", {task.input().type, task.input().layout})
         .buffer("input", input_buffer())
-        .numbers("input_view", input_view)
+        .numbers("view", "input_view", input_view)
         .tensor("output", output_buffer(output), task.outputs[output])
-        .numbers("windows", words);
+        .numbers("pool_geometry", "windows", words);
     return builder;
   }
 };

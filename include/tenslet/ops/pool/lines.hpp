@@ -65,9 +65,9 @@ struct pool_lines : strided_pool_kernel {
         pool.start(whole_planes ? "pool_whole_planes" : name, {sources::common_walk, sources::pool_lines});
     order.add_to(builder)
         .constants(slides ? constants{x.window, x.stride, x.dilation} : constants{0, 1, 1})
-        .numbers("tile", {features, rows, columns, pixel, pitch})
+        .numbers("tile_shape", "tile", {features, rows, columns, pixel, pitch})
         .number("feature_step", step_of(to))
-        .local_memory("lines", (rows * pitch + lanes) * pool.partial_bytes())
+        .local_memory("partial", "lines", (rows * pitch + lanes) * pool.partial_bytes())
         .fuse(task.fused)
         .groups(order.count(), 1)
         .finish();

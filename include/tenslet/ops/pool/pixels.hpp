@@ -43,8 +43,9 @@ struct pool_pixels : vector_pool_kernel {
     const std::int64_t room = x.input + x.pad_begin - x.span();
 
     start(pool, name, sources::pool_pixels, {1, features, 1, 1, rows, x.output})
-        .numbers("tile", {features, rows, is_dense ? y.span() * row_bytes + 2048 : 0,
-                          is_dense ? ceil_divide(stream_bytes, x.output) : 0})
+        .numbers("pixel_tile", "tile",
+                 {features, rows, is_dense ? y.span() * row_bytes + 2048 : 0,
+                  is_dense ? ceil_divide(stream_bytes, x.output) : 0})
         .number("whole_begin", whole_begin)
         .number("whole_end", std::clamp(room < 0 ? 0 : room / x.stride + 1, whole_begin, x.output))
         .fuse(task.fused)

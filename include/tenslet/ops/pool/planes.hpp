@@ -69,10 +69,10 @@ struct pool_planes : staging_pool_kernel {
     pool.start(name, {sources::common_read_ahead, sources::pool_loads, sources::pool_sliding,
                       sources::pool_stretches, sources::pool_planes})
         .constants(sliding_constants_of(pool.windows, 1, run))
-        .numbers("tile", words)
-        .local_memory("stage", tile.stage_bytes)
-        .local_memory("lines", tile.line_bytes)
-        .numbers("stream", input_stream(task, where, groups).words(true))
+        .numbers("plane_tile", "tile", words)
+        .local_memory("uint4", "stage", tile.stage_bytes)
+        .local_memory("partial", "lines", tile.line_bytes)
+        .numbers("input_stream", "stream", input_stream(task, where, groups).words(true))
         .fuse(task.fused)
         .groups(groups, round_up(tile.items, 32))
         .finish();
@@ -177,9 +177,9 @@ struct pool_cells : staging_pool_kernel {
 
     pool.use_vendor_instructions(where);
     pool.start(name, {sources::pool_stretches, sources::pool_cells})
-        .numbers("grid", grid)
+        .numbers("cell_grid", "grid", grid)
         .buffer("table", pool.steps.add_table(table))
-        .local_memory("stage", bytes_for(items))
+        .local_memory("uint4", "stage", bytes_for(items))
         .fuse(task.fused)
         .groups(ceil_divide(windows, items), items)
         .finish();

@@ -88,10 +88,11 @@ struct pool_reduction : strided_pool_kernel {
       return builder;
     };
     start(name)
-        .numbers("share", share)
+        .numbers("sharing", "share", share)
         .buffer("parts", scratch)
-        .local_memory("slices", (slices > 1 ? items * form.features : 1) * pool.partial_bytes())
-        .local_memory("stage", form.source == from_stage ? windows * y.input * pool.input_bytes() : 16)
+        .local_memory("partial", "slices", (slices > 1 ? items * form.features : 1) * pool.partial_bytes())
+        .local_memory("uint4", "stage",
+                      form.source == from_stage ? windows * y.input * pool.input_bytes() : 16)
         .fuse(task.fused)
         .groups(tiles * parts, items)
         .finish();

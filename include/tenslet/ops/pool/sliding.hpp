@@ -204,9 +204,9 @@ struct pool_separable : strided_pool_kernel {
     walk order(pool.stored, {1, features, 1, 1, rows, outputs});
     launch_builder builder = start_sliding(pool, where, name, sources::pool_separable, order, 1, rows);
     builder.constants(constants{columns})
-        .numbers("tile", tile)
-        .local_memory("narrow", features * input_pitch * pool.partial_bytes())
-        .local_memory("whole", features * output_pitch * pool.partial_bytes())
+        .numbers("tile_shape", "tile", tile)
+        .local_memory("partial", "narrow", features * input_pitch * pool.partial_bytes())
+        .local_memory("partial", "whole", features * output_pitch * pool.partial_bytes())
         .fuse(task.fused)
         .groups(order.count(), std::min(items, round_up(features * std::max(inputs, outputs), 32)))
         .finish();

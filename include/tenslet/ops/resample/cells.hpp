@@ -75,7 +75,7 @@ public:
     launch.constants(constants{static_cast<int>(form_), width_, slots_, static_cast<int>(channel_axis_),
                                taps_, is_known ? static_cast<int>(pixel) : 0, staged_});
     if (staged_) return pass_staged(launch);
-    launch.numbers("grid", grid(items_per_row_, 1, rows_, {0, 0, 0, 0, 0}, 1))
+    launch.numbers("cell_grid", "grid", grid(items_per_row_, 1, rows_, {0, 0, 0, 0, 0}, 1))
         .items(items_per_row_ * all_strips(rows_), 128);
   }
 
@@ -246,9 +246,10 @@ private:
         segments == 1 ? std::clamp<std::int64_t>(room / (rows * pitch), 1, most_items / items) : 1;
     const std::int64_t stage = round_up(strips * rows * pitch + chunk, chunk);
     launch
-        .numbers("grid", grid(items, segments, rows, {strips, all_strips(rows), segment, row, pitch},
-                              ceil_divide(segments == 1 ? stage : segment, chunk)))
-        .local_memory("stage", stage * bytes())
+        .numbers("cell_grid", "grid",
+                 grid(items, segments, rows, {strips, all_strips(rows), segment, row, pitch},
+                      ceil_divide(segments == 1 ? stage : segment, chunk)))
+        .local_memory("uint4", "stage", stage * bytes())
         // A CPU driver compiles again for each size of group.
         .groups(ceil_divide(all_strips(rows) * segments, strips),
                 is_cpu ? most_items : std::min(round_up(strips * items, 32), most_items));

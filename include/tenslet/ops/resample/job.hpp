@@ -124,7 +124,7 @@ inline void pass_frame(launch_builder& launch, const problem& task, const frame_
     words.insert(words.end(), {plane.offset, plane.frame_stride, plane.row_stride, plane.pixel_stride});
   }
   words.insert(words.end(), {frame.subsampled ? 1 : 0, task.input().extents[2] - 1});
-  launch.numbers("planes", words).floats("colours", frame.colour_matrix);
+  launch.numbers("frame_planes", "planes", words).floats("colour_matrix", "colours", frame.colour_matrix);
 }
 
 struct frame_constants {

@@ -71,13 +71,13 @@ public:
       pass_regions(launch, steps, task, *job_.regions);
     } else {
       steps.wide_indices = std::ssize(words_) > INT32_MAX;
-      launch.buffer("table", steps.add_table(words_)).numbers("geometry", geometry_);
+      launch.buffer("table", steps.add_table(words_)).numbers("sampler_geometry", "geometry", geometry_);
     }
     if (!has_tables_) {
       launch.constants(weight_constants{static_cast<int>(rule.filter), rule.antialias, rule.exclude_outside})
-          .floats("cubic_coefficient", std::array{static_cast<float>(rule.cubic_coefficient)});
+          .floats("float", "cubic_coefficient", std::array{static_cast<float>(rule.cubic_coefficient)});
     }
-    launch.floats("fill", job_.fill);
+    launch.floats("float4", "fill", job_.fill);
   }
 
   /// Adds the `input_stream` argument, once the launch has its geometry. Without NVIDIA's instructions it is
@@ -85,7 +85,7 @@ public:
   void pass_stream(launch_builder& launch, const problem& task, const target& where,
                    bool follows_input) const {
     launch.numbers(
-        "stream",
+        "input_stream", "stream",
         input_stream(task, where, launch.group_count()).words(ptx_ && follows_input && reads_all_rows()));
   }
 
@@ -133,8 +133,9 @@ private:
         .constants(
             region_constants{static_cast<int>(job_.rule.coordinates), static_cast<int>(job_.rule.neighbour)})
         .buffer("regions", list.buffer ? *list.buffer : steps.add_table(list.words))
-        .numbers("geometry", {list.offset, list.row_stride, list.columns, static_cast<int>(list.fit),
-                              task.input().extents[0], y.input, x.input, y.output, x.output});
+        .numbers("sampler_geometry", "geometry",
+                 {list.offset, list.row_stride, list.columns, static_cast<int>(list.fit),
+                  task.input().extents[0], y.input, x.input, y.output, x.output});
   }
 
   bool reads_all_rows() const {

@@ -74,8 +74,9 @@ protected:
       append_divider(grid, divisor);
     grid.insert(grid.end(), {row.segment, rows, item_planes, planes, channels, line_pitch,
                              from[axis::y].extent, from[axis::x].extent});
-    launch.numbers("grid", grid)
-        .groups(row.count * ceil_divide(height, rows) * ceil_divide(planes, item_planes), 1);
+    launch.numbers("strip_grid", "grid", grid)
+        .groups(row.count * ceil_divide(height, rows) * ceil_divide(planes, item_planes), 1)
+        .fixed_group_size();
   }
 };
 
@@ -124,7 +125,7 @@ struct resample_pixels : strip_kernel {
         .number("input_size", from.buffer_size())
         .tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels, 0, false);
-    launch.local_memory("line", line_bytes);
+    launch.local_memory("floats", "line", line_bytes);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task.fused).finish();
     return steps;
@@ -180,8 +181,8 @@ struct resample_lines : strip_kernel {
     pass_input(launch, task, job);
     launch.tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels.features, pitch, job.frame.has_value());
-    launch.local_memory("lines", line_bytes)
-        .local_memory("entries", table_bytes)
+    launch.local_memory("floats", "lines", line_bytes)
+        .local_memory("vector_taps", "entries", table_bytes)
         .number("dots", dots ? 1 : 0);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task.fused).finish();
@@ -232,7 +233,7 @@ private:
     indices sizes;
     for (const channel_plane& plane : job.frame->planes)
       sizes.push_back(buffer_size(task.inputs[plane.buffer.number]));
-    launch.numbers("sizes", sizes).constants(constants_of(*job.frame));
+    launch.numbers("channel_sizes", "sizes", sizes).constants(constants_of(*job.frame));
   }
 };
 

@@ -70,7 +70,7 @@ public:
       append_divider(grid, divisor);
     grid.insert(grid.end(),
                 {segment_, rows, channels_, pixel_, order_.first, order_.step, from_.buffer_size()});
-    launch.numbers("grid", grid);
+    launch.numbers("tile_grid", "grid", grid);
     return segments * strips * to_[axis::z].extent * groups_ * to_[axis::b].stored();
   }
 
@@ -109,7 +109,7 @@ struct resample_rows : kernel_defaults {
     if (x.input < job.fixed_taps()) return decline("the input is narrower than the filter");
     const bool channels_inside = task.output().layout.innermost().along == axis::f;
     if (!where.forced) {
-      if (x.ratio() * y.ratio() <= 1) return decline("is for shrinking");
+      if (std::max(x.ratio(), y.ratio()) <= 1) return decline("is for shrinking");
       if (channels_inside && tiles.channels() == 1 && task.output().extents[1] > 1)
         return decline("would scatter its stores");
       if (job.fixed_taps() != 0) return decline("gains only on widened filters");
@@ -148,9 +148,11 @@ struct resample_rows : kernel_defaults {
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
     launch.groups(tiles.pass(launch, rows), group_size)
-        .dividers("shares", {tiles.span() / width, channels_inside ? tiles.channels() : tiles.segment(),
-                             tiles.channels() * tiles.segment()})
-        .local_memory("lines", 4 * line_floats);
+        .fixed_group_size()
+        .dividers("tile_shares", "shares",
+                  {tiles.span() / width, channels_inside ? tiles.channels() : tiles.segment(),
+                   tiles.channels() * tiles.segment()})
+        .local_memory("float4", "lines", 4 * line_floats);
     sampler.pass(launch, steps, task, where);
     launch.fuse(task.fused).finish();
     return steps;
