@@ -9,9 +9,10 @@
 #define COLUMNS (LANES / COLUMN_LANES)
 #define KEPT_TAPS (TAPS != 0 ? TAPS : 1)
 
+// With copies of the source and the sampler in it, NVIDIA's compiler may keep all of this in memory.
 typedef struct {
-  pixel_source source;
-  sampler taps;
+  const pixel_source* source;
+  const sampler* taps;
   window layers;
   window along_x[COLUMNS];
   column_start start[COLUMNS];
@@ -21,14 +22,14 @@ typedef struct {
 // One tap of a column. `blends` is a constant: the layer `z` is blended with the next.
 INLINE void load_tap(float* samples, const row_filter* filter, int column, index_t z, bool blends, index_t y,
                      index_t tap) {
-  load_samples(samples, &filter->source, z, y, filter->start[column], tap);
+  load_samples(samples, filter->source, z, y, filter->start[column], tap);
   if (!blends) return;
   float further[COLUMN_LANES];
-  load_samples(further, &filter->source, z + 1, y, filter->start[column], tap);
+  load_samples(further, filter->source, z + 1, y, filter->start[column], tap);
 #pragma unroll
   for (int member = 0; member < COLUMN_LANES; ++member) {
-    samples[member] = fixed_weight(&filter->taps, filter->layers, 0) * samples[member] +
-                      fixed_weight(&filter->taps, filter->layers, 1) * further[member];
+    samples[member] = fixed_weight(filter->taps, filter->layers, 0) * samples[member] +
+                      fixed_weight(filter->taps, filter->layers, 1) * further[member];
   }
 }
 
@@ -85,7 +86,7 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
 #pragma unroll 4
     for (index_t tap = KEPT_TAPS; tap < filter->along_x[column].taps; ++tap) {
       load_tap(samples, filter, column, z, blends, y, tap);
-      add_tap(own, samples, weight_of(&filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE, false);
+      add_tap(own, samples, weight_of(filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE, false);
     }
   }
 }
@@ -108,7 +109,7 @@ INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
   for (index_t layer = 0; layer < filter->layers.taps; ++layer) {
     float line[LANES];
     filter_line(line, filter, filter->layers.first + layer, false, y);
-    const float weight = weight_of(&filter->taps, filter->layers, layer);
+    const float weight = weight_of(filter->taps, filter->layers, layer);
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) sums[lane] += weight * line[lane];
   }
@@ -144,14 +145,14 @@ INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, c
                           window along_y) {
   float weights[KEPT_TAPS];
 #pragma unroll
-  for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = fixed_weight(&filter->taps, along_y, tap);
+  for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = fixed_weight(filter->taps, along_y, tap);
   if (TAPS != 0) slide_window(rows, top, filter, along_y.first);
   if (TAPS == 0) filter_row(rows[0], filter, along_y.first);
 #pragma unroll
   for (int tap = 0; tap < KEPT_TAPS; ++tap) add_row(sums, rows[tap], weights[tap], tap == 0);
   for (int tap = KEPT_TAPS; tap < along_y.taps; ++tap) {
     filter_row(rows[0], filter, along_y.first + tap);
-    add_row(sums, rows[0], weight_of(&filter->taps, along_y, tap), false);
+    add_row(sums, rows[0], weight_of(filter->taps, along_y, tap), false);
   }
 }
 
@@ -162,7 +163,7 @@ INLINE void touch_rows(const row_filter* filter, index_t begin, index_t end) {
   for (index_t y = begin + (get_local_id(0) & 3); y < end; y += 4) {
 #pragma unroll
     for (int column = 0; column < COLUMNS; column += RUN_FORM == ALONG_CHANNELS ? 1 : WIDTH) {
-      touch_row(&filter->source, INPUT_RANK > 4 ? filter->layers.first + filter->layers.taps - 1 : 0, y,
+      touch_row(filter->source, INPUT_RANK > 4 ? filter->layers.first + filter->layers.taps - 1 : 0, y,
                 filter->start[column]);
     }
   }
@@ -177,7 +178,7 @@ INLINE void finish_row(float* values, const float* sums, const row_filter* filte
 #pragma unroll
     for (int member = 0; member < COLUMN_LANES; ++member) {
       const int lane = lane_of(column, member);
-      values[lane] = finished(&filter->source, sums + column * COLUMN_LANES, member, coverage,
+      values[lane] = finished(filter->source, sums + column * COLUMN_LANES, member, coverage,
                               of_feature(fill, lane_coordinate(own, lane, 0).f));
     }
   }
@@ -211,13 +212,13 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
 
-  row_filter filter = {source, taps, layers};
+  row_filter filter = {&source, &taps, layers};
   bool is_covered = true;
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     const window from = window_at(&taps, AXIS_X, own.x[lane_of(column, 0)], TAPS);
     filter.along_x[column] = from;
-    filter.start[column] = start_of(&filter.source, &own, column, taps.frame, from.first);
+    filter.start[column] = start_of(&source, &own, column, taps.frame, from.first);
     is_covered = is_covered && from.coverage == 1.0f;
 #pragma unroll
     for (int tap = 0; tap < KEPT_TAPS; ++tap)

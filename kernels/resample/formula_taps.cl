@@ -2,9 +2,8 @@
 // the formulas of ops/resample/formula.hpp.
 
 // The positions of the resized source from `begin` up to `end` are covered. `growth` is the inverse of the
-// ratio. A framework
-// rounds to `middle_bits`, unless that is 0, and then to `center_bits`. `corrections` counts words from the
-// start of the item's formulas.
+// ratio. A framework rounds to `middle_bits`, unless that is 0, and then to `center_bits`. `corrections`
+// counts words from the start of the item's formulas.
 typedef struct {
   long intercept, half_slope;
   uint half_slope_rest;

@@ -41,7 +41,9 @@ INLINE span tabulate(local vector_taps* table, const sampler* taps, strip own, b
       if (from.coverage != 0.0f) least = min(least, (int)from.first), most = max(most, (int)from.first);
       for (index_t tap = 0; tap < weight_vectors(read); ++tap) {
         weights[read.dots ? tap / LANES * LANES * LANES + lane * LANES + tap % LANES : tap * LANES + lane] =
-            tap < read.taps ? weight_of(taps, from, tap) : 0.0f;
+            TAPS != 0         ? fixed_weight(taps, from, tap)
+            : tap < read.taps ? weight_of(taps, from, tap)
+                              : 0.0f;
       }
     }
     entry->start = least;

@@ -14,16 +14,15 @@ typedef struct {
   bool is_box;
 } placed_filter;
 
-// The filter is not zero from `low` to `high` of the source. A plain window is just those positions; in
-// another, the first and the last pixel of the source also take the weights that fall `before` and `after`
-// them.
+// The filter is not zero from `low` to `high` of the source, whose first and last pixels also take the
+// weights that fall `before` and `after` them.
 typedef struct {
   int first, taps;
   float coverage;
+  float4 leading_weights;
   placed_filter filter;
   int low, high;
   float narrowing, before, after, normalizer;
-  bool is_plain;
 } window;
 
 // sinc(d) sinc(d / 3), by sin 3x = 3 sin x - 4 sin^3 x and a Taylor series that is good to 2^-26 for d up
@@ -54,9 +53,28 @@ INLINE float raw_weight(window from, int position) {
   return FILTER == NEAREST ? 1.0f : fmax(1.0f - distance, 0.0f);
 }
 
+// Has no branch, so that the loads of several taps can go out together. OpenCV leaves out overlaps of a
+// thousandth of a pixel or less, without sharing their weight out.
+INLINE float weight_of(const sampler* taps, window from, index_t tap) {
+  const placed_filter filter = from.filter;
+  const int position = from.first + (int)tap - filter.source_begin;
+  const bool is_under = position >= max(from.low, 0) && position <= min(from.high, filter.length - 1);
+  const float own = raw_weight(from, position);
+  const float weight = (is_under ? own : 0.0f) + (position == 0 ? from.before : 0.0f) +
+                       (position == filter.length - 1 ? from.after : 0.0f);
+  const bool is_dropped = FILTER == OPENCV_AREA && filter.is_box && weight <= 1e-3f;
+  return is_dropped || from.first + tap >= filter.input ? 0.0f : weight * from.normalizer;
+}
+
+// The same for one of the first four taps, whose weights came with the window.
+INLINE float fixed_weight(const sampler* taps, window from, int tap) {
+  return of_feature(from.leading_weights, tap);
+}
+
 // Reads nothing but the fill value.
 INLINE window uncovered(window from) {
   from.coverage = from.normalizer = 0.0f;
+  from.leading_weights = 0.0f;
   return from;
 }
 
@@ -64,6 +82,7 @@ INLINE window uncovered(window from) {
 INLINE window unit_window(int taps) {
   return (window){.taps = taps,
                   .coverage = 1.0f,
+                  .leading_weights = (float4)(1.0f, 0.0f, 0.0f, 0.0f),
                   .filter = {.input = 1, .length = 1},
                   .high = -1,
                   .before = 1.0f,
@@ -80,10 +99,13 @@ INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
   made.low = filter.whole + (fixed_taps != 0 ? -((fixed_taps - 1) / 2) : (int)floor(filter.lean - reach) + 1);
   made.high = fixed_taps != 0 ? made.low + fixed_taps - 1 : filter.whole + (int)ceil(filter.lean + reach);
   made.first = filter.source_begin + made.low;
-  // The weights of a filter that is not widened add up to 1.
-  made.is_plain = fixed_taps != 0 && min(made.low, made.first) >= 0 && made.high < filter.length &&
-                  made.first + fixed_taps <= filter.input;
-  if (made.is_plain) return made;
+  // Away from the edges, the weights of a filter that is not widened add up to 1.
+  if (fixed_taps != 0 && min(made.low, made.first) >= 0 && made.high < filter.length &&
+      made.first + fixed_taps <= filter.input) {
+    made.leading_weights = (float4)(raw_weight(made, made.low), raw_weight(made, made.low + 1),
+                                    raw_weight(made, made.low + 2), raw_weight(made, made.low + 3));
+    return made;
+  }
 
   float total = 0.0f, inside = 0.0f;
 #pragma unroll 1
@@ -103,21 +125,7 @@ INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
   const int last = clamp(filter.source_begin + clamp(made.high, 0, filter.length - 1), 0, filter.input - 1);
   if (taps == 0) made.taps = last - first + 1;
   made.first = max(0, min(first, filter.input - made.taps));
+  made.leading_weights =
+      (float4)(weight_of(0, made, 0), weight_of(0, made, 1), weight_of(0, made, 2), weight_of(0, made, 3));
   return made;
 }
-
-// Has no branch where taps are not fixed, so that the loads of several taps can go out together. OpenCV
-// leaves out overlaps of a thousandth of a pixel or less, without sharing their weight out.
-INLINE float weight_of(const sampler* taps, window from, index_t tap) {
-  const placed_filter filter = from.filter;
-  if (from.is_plain) return raw_weight(from, from.low + (int)tap) * from.normalizer;
-  const int position = from.first + (int)tap - filter.source_begin;
-  const bool is_under = position >= max(from.low, 0) && position <= min(from.high, filter.length - 1);
-  const float own = raw_weight(from, position);
-  const float weight = (is_under ? own : 0.0f) + (position == 0 ? from.before : 0.0f) +
-                       (position == filter.length - 1 ? from.after : 0.0f);
-  const bool is_dropped = FILTER == OPENCV_AREA && filter.is_box && weight <= 1e-3f;
-  return is_dropped || from.first + tap >= filter.input ? 0.0f : weight * from.normalizer;
-}
-
-INLINE float fixed_weight(const sampler* taps, window from, int tap) { return weight_of(taps, from, tap); }
