@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include <tenslet/api/copy.hpp>
+#include <tenslet/api/resample.hpp>
 
 #include "options.hpp"
 #include "workload.hpp"
@@ -174,27 +175,33 @@ void write_csv(const std::string& path, const std::vector<measurement>& rows) {
   detail::save_file(path, lines);
 }
 
-/// Both sides take turns, so that whatever else the machine does weighs on both.
+/// The sides take turns, so that whatever else the machine does weighs on all. A resample has a third buffer,
+/// its table.
 void report_call_cost(const harness& device) {
   const tensor<f32, bfyx> input(device.context(), {1, 1, 1, 64});
-  const tensor<f16, bfyx> output(device.context(), {1, 1, 1, 64});
-  const prepared call = prepare(reorder(), input, output);
-  const std::array<std::function<void()>, 2> sides{device.launcher("nothing", 1),
-                                                   [&] { call(input, output); }};
+  const tensor<f16, bfyx> output(device.context(), {1, 1, 1, 64}), doubled(device.context(), {1, 1, 2, 128});
+  const prepared copy = prepare(reorder(), input, output),
+                 resize = prepare(resample<linear>(), input, doubled);
+  const std::array<std::function<void()>, 3> sides{
+      device.launcher("nothing", 1), [&] { copy(input, output); }, [&] { resize(input, doubled); }};
   constexpr int calls = 200;
-  std::array<std::vector<double>, 2> enqueueing, finishing;
-  for (std::size_t turn = 0; turn < 2 * 101; ++turn) {
+  std::array<std::vector<double>, sides.size()> enqueueing, finishing;
+  for (std::size_t turn = 0; turn < sides.size() * 101; ++turn) {
+    const std::size_t side = turn % sides.size();
     const double enqueued = microseconds([&] {
-      for (int each = 0; each < calls; ++each) sides[turn % 2]();
+      for (int each = 0; each < calls; ++each) sides[side]();
     });
-    enqueueing[turn % 2].push_back(enqueued / calls);
-    finishing[turn % 2].push_back((enqueued + microseconds([&] { device.context().finish(); })) / calls);
+    enqueueing[side].push_back(enqueued / calls);
+    finishing[side].push_back((enqueued + microseconds([&] { device.context().finish(); })) / calls);
   }
-  std::puts("microseconds a call          empty kernel  prepared  ratio");
+  std::puts("microseconds a call          empty kernel   reorder  ratio  resample  ratio");
   for (const auto& [what, times] :
        {std::pair{"to enqueue", enqueueing}, std::pair{"back to back, finished", finishing}}) {
-    const double bare = quantile(times[0], 0.5), ours = quantile(times[1], 0.5);
-    std::printf("%-28s %12.2f %9.2f %6.2f\n", what, bare, ours, ours / bare);
+    const double bare = quantile(times[0], 0.5);
+    std::printf("%-28s %12.2f", what, bare);
+    for (const std::vector<double>& ours : std::span(times).subspan(1))
+      std::printf(" %9.2f %6.2f", quantile(ours, 0.5), quantile(ours, 0.5) / bare);
+    std::puts("");
   }
 }
 
@@ -279,8 +286,9 @@ bool run(const options& asked) {
 
   if (asked.growth) return report_growth(device, selected);
 
-  std::printf("%-28s %-26s %10s %10s %6s\n", "id", "kernel", "time_us", "limit_us", "share");
   std::vector<measurement> rows;
+  if (!asked.csv.empty()) write_csv(asked.csv, rows);  // A bad path shows before any work is done.
+  std::printf("%-28s %-26s %10s %10s %6s\n", "id", "kernel", "time_us", "limit_us", "share");
   bool correct = true;
   for (const workload& each : selected) {
     const trial work(device, each.make(device));

@@ -49,7 +49,12 @@ public:
     return position < size_ ? values_[position] : otherwise;
   }
 
-  constexpr bool operator==(const per_axis&) const = default;
+  /// Each prepared call compares descriptors, whose lists are mostly empty.
+  constexpr bool operator==(const per_axis& other) const {
+    bool same = size_ == other.size_;
+    for (std::size_t each = 0; each < size_; ++each) same &= values_[each] == other.values_[each];
+    return same;
+  }
 
 private:
   std::array<Value, maximum_rank> values_{};
