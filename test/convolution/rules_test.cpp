@@ -78,6 +78,7 @@ TEST_CASE("a convolution that is refused says why") {
   CHECK_THAT(reason({.dilation = {3, 3}}), ContainsSubstring("spans 7 leaves no output"));
   CHECK_THAT(reason({.pad_begin = {1, 1}}), ContainsSubstring("{1, 4, 3, 3}, not {1, 4, 4, 4}"));
   CHECK_THAT(reason({.pad_end = {1, 1}, .auto_pad = auto_pad::same_upper}), ContainsSubstring("not both"));
+  CHECK_THAT(reason({.auto_pad = static_cast<auto_pad>(7)}), ContainsSubstring("unknown auto_pad"));
   CHECK_THAT(reason({.output_padding = {1, 1}}), ContainsSubstring("only a deconvolution"));
   CHECK_THAT(reason({.groups = 3}), ContainsSubstring("do not divide into 3 groups"));
   CHECK_THAT(reason({.groups = 2}), ContainsSubstring("read 4 features"));

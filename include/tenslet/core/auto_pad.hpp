@@ -7,4 +7,10 @@ namespace tenslet {
 /// first.
 enum class auto_pad { none, same_upper, same_lower };
 
+namespace detail {
+
+constexpr bool is_known(auto_pad rule) { return rule >= auto_pad::none && rule <= auto_pad::same_lower; }
+
+}  // namespace detail
+
 }  // namespace tenslet

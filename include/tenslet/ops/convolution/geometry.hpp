@@ -84,6 +84,7 @@ inline void require_window_lists(const convolution_parameters& given, std::size_
   require_list("output_padding", given.output_padding, axes, 0);
   require_list("output_size", given.output_size, axes, 0, std::int64_t{1} << 36);
   if (!inverse && !given.output_padding.empty()) fail("only a deconvolution has output_padding");
+  if (!is_known(given.auto_pad)) fail("unknown auto_pad");
   if (given.auto_pad != auto_pad::none && !(given.pad_begin.empty() && given.pad_end.empty())) {
     fail("give pads or auto_pad, not both");
   }

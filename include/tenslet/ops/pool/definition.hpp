@@ -163,8 +163,7 @@ private:
 
   status check_choices() const {
     if (mode_ < pooling::maximum || mode_ > pooling::average_no_padding) return refuse("unknown mode");
-    if (given_.auto_pad < auto_pad::none || given_.auto_pad > auto_pad::same_lower)
-      return refuse("unknown auto_pad");
+    if (!is_known(given_.auto_pad)) return refuse("unknown auto_pad");
     const bool pads = !given_.pad_begin.empty() || !given_.pad_end.empty(),
                sized = !given_.output_size.empty();
     const bool same = given_.auto_pad != auto_pad::none;
