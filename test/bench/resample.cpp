@@ -89,6 +89,7 @@ problem any_resize(dice& random, harness& /*device*/) {
 }
 
 const descriptor full_hd{u8(), byxf(), {32, 3, 1080, 1920}};
+const descriptor signal{f32(), bfyx(), {1, 1, 1, 12'500'000}};
 const resample_parameters doubled{.sizes = {128, 128}};
 
 const registration all(
@@ -116,7 +117,13 @@ const registration all(
               from_frames({pixel_format::nv12, 1280, 720, 64}, {64, 3, 640, 640}, fit::letterbox)),
           row("camera-bgr",
               from_frames({pixel_format::bgr, 1280, 720, 64}, {64, 3, 640, 640}, fit::letterbox)),
-          {"camera-crops", crops}},
+          {"camera-crops", crops},
+          row("bound-signal-linear", resizing(resample_mode::linear, signal, {.sizes = {1, 25'000'000}})),
+          row("bound-signal-cubic", resizing(resample_mode::cubic, signal, {.sizes = {1, 25'000'000}})),
+          row("bound-signal-lanczos",
+              resizing(resample_mode::pillow_lanczos, signal, {.sizes = {1, 25'000'000}})),
+          row("bound-grey-pillow", resizing(resample_mode::pillow_bilinear, {u8(), byxf(), {64, 1, 540, 960}},
+                                            {.sizes = {1080, 1920}}))},
      .sweeps = {{"resample", any_resize}},
      .frames = {row("frame-letterbox", letterbox({1, 3, 1080, 1920})),
                 row("frame-nv12",
