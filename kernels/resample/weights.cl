@@ -25,17 +25,17 @@ typedef struct {
   float narrowing, before, after, normalizer;
 } window;
 
-// sinc(d) sinc(d / 3), by sin 3x = 3 sin x - 4 sin^3 x and a Taylor series that is good to 2^-26 for d up
-// to 3.
-INLINE float lanczos(float distance) {
-  const float angle = distance * (M_PI_F / 3.0f), square = angle * angle;
-  float sinc = 1.0f;
+// A Taylor series that is good to 2^-26 from -1 to 1.
+INLINE float sinc(float x) {
+  const float square = M_PI_F * x * (M_PI_F * x);
+  float sum = 1.0f;
 #pragma unroll
-  for (int term = 8; term > 0; --term) sinc = 1.0f - square * (1.0f / (2 * term * (2 * term + 1))) * sinc;
-  return sinc * sinc * (1.0f - 4.0f / 3.0f * square * sinc * sinc);
+  for (int term = 8; term > 0; --term) sum = 1.0f - square * (1.0f / (2 * term * (2 * term + 1))) * sum;
+  return sum;
 }
 
-// Not normalised, and not folded onto the edges.
+// Not normalised, and not folded onto the edges. Past an edge, every tap that counts can lie near a zero of
+// the filter. So the distance comes in two parts, and its difference from a whole number loses no digit.
 INLINE float raw_weight(window from, int position) {
   const placed_filter filter = from.filter;
   const float steps = (float)(position - filter.whole);
@@ -43,14 +43,21 @@ INLINE float raw_weight(window from, int position) {
     const float reach = 0.5f * filter.width;
     return fmax(fmin(steps - filter.lean, reach) - fmax(steps - 1.0f - filter.lean, -reach), 0.0f);
   }
-  const float distance = fabs(steps - 0.5f - filter.lean) * from.narrowing;
+  const float coarse = fabs(steps - 0.5f) * from.narrowing;
+  const float fine = (steps > 0.0f ? -filter.lean : filter.lean) * from.narrowing;
+  const float distance = coarse + fine, past_one = coarse - 1.0f + fine, past_two = coarse - 2.0f + fine;
   const float a = filter.cubic_coefficient;
   if (FILTER == CUBIC) {
-    return (distance - 1.0f) * (distance <= 1.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f
-                                                 : a * (distance - 2.0f) * (distance - 2.0f));
+    return past_one *
+           (past_one <= 0.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f : a * past_two * past_two);
   }
-  if (FILTER == LANCZOS) return lanczos(distance);
-  return FILTER == NEAREST ? 1.0f : fmax(1.0f - distance, 0.0f);
+  if (FILTER == LANCZOS) {
+    const int zero = (int)(distance + 0.5f);
+    const float past_zero = coarse - (float)zero + fine;
+    const float decay = zero == 0 ? 1.0f : (zero % 2 == 0 ? past_zero : -past_zero) / distance;
+    return decay * sinc(past_zero) * sinc(distance * (1.0f / 3.0f));
+  }
+  return FILTER == NEAREST ? 1.0f : fmax(-past_one, 0.0f);
 }
 
 // Has no branch, so that the loads of several taps can go out together. OpenCV leaves out overlaps of a

@@ -91,6 +91,22 @@ TEST_CASE("formulas serve every kernel", "[kernels][oclgrind]") {
                  {u8(), bfyx(), {1, 2, 6, 37}}, true);
   check_formulas(&trials.next_turn(), random, lanczos, {}, {f32(), bfzyx(), {1, 1, 3, 4, 40}},
                  {f32(), bfzyx(), {1, 1, 4, 2, 17}});
+  check_formulas(&trials.next_turn(), random, nearest, {.antialias = true},
+                 {f32(), bfzyx(), {1, 1, 4, 3, 40}}, {f32(), bfzyx(), {1, 1, 1, 1, 9}});
+}
+
+TEST_CASE("formulas keep their digits where only the tails of a filter reach the source") {
+  std::mt19937 random = seeded(14);
+  constexpr std::int64_t resized = 1 << 25;
+  const resample_parameters last_outputs{.coordinates = coordinates::tf_half_pixel_for_nn,
+                                         .exclude_outside = true,
+                                         .placement = {{40 - resized}, {resized}}};
+  for (const resample_mode mode : {resample_mode::linear, resample_mode::cubic, resample_mode::lanczos}) {
+    for (const std::int64_t length : {2, 7}) {
+      check_formulas(nullptr, random, mode, last_outputs, {f32(), bfyx(), {1, 1, 1, length}},
+                     {f32(), bfyx(), {1, 1, 1, 40}});
+    }
+  }
 }
 
 TEST_CASE("formulas follow every mode's definition, for any parameters", "[long]") {

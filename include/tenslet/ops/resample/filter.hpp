@@ -124,7 +124,8 @@ public:
       rule_.antialias = !image.any_axis_grows;
       enlarging_area_ = image.any_axis_grows;
     }
-    width_ = rule_.filter == filter_kind::box ? ratio_ : rule_.antialias ? std::max(ratio_, 1.0) : 1;
+    const bool widens = rule_.antialias && rule_.filter != filter_kind::nearest;
+    width_ = rule_.filter == filter_kind::box ? ratio_ : widens ? std::max(ratio_, 1.0) : 1;
     reach_ = rule_.filter == filter_kind::box ? (width_ + 1) / 2 : width_ * natural_taps(rule_.filter) / 2;
     pillow_position_ = ratio_ / 2;
     own_line_ = own_line();
