@@ -25,12 +25,15 @@ typedef struct {
   float narrowing, before, after, normalizer;
 } window;
 
-// A Taylor series that is good to 2^-26 from -1 to 1.
-INLINE float sinc(float x) {
-  const float square = M_PI_F * x * (M_PI_F * x);
-  float sum = 1.0f;
+// sinc(d) sinc(d / 3) without its zeros: divided by (d - 1) (d - 2) (d - 3)^2. A least-squares fit at
+// Chebyshev nodes from 0 to 3, with which the filter is good to 5 * 2^-24.
+INLINE float lanczos_envelope(float distance) {
+  const float terms[] = {2.0692146e-6f, -3.724586e-5f, 2.6002093e-4f,  -8.2753034e-4f, 1.0325945e-3f,
+                         -8.905575e-4f, 5.4372423e-3f, -3.7338901e-3f, -2.509174e-2f,  -1.5095141e-2f,
+                         6.976704e-2f,  1.2036991e-1f, 5.555556e-2f};
+  float sum = terms[0];
 #pragma unroll
-  for (int term = 8; term > 0; --term) sum = 1.0f - square * (1.0f / (2 * term * (2 * term + 1))) * sum;
+  for (int term = 1; term < 13; ++term) sum = sum * distance + terms[term];
   return sum;
 }
 
@@ -52,10 +55,8 @@ INLINE float raw_weight(window from, int position) {
            (past_one <= 0.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f : a * past_two * past_two);
   }
   if (FILTER == LANCZOS) {
-    const int zero = (int)(distance + 0.5f);
-    const float past_zero = coarse - (float)zero + fine;
-    const float decay = zero == 0 ? 1.0f : (zero % 2 == 0 ? past_zero : -past_zero) / distance;
-    return decay * sinc(past_zero) * sinc(distance * (1.0f / 3.0f));
+    const float past_three = coarse - 3.0f + fine;
+    return past_one * past_two * (past_three * past_three) * lanczos_envelope(distance);
   }
   return FILTER == NEAREST ? 1.0f : fmax(-past_one, 0.0f);
 }
