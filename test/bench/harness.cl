@@ -65,3 +65,5 @@ kernel void copy_64(const global uint16* from, global uint16* to) {
 }
 
 kernel void nothing(void) {}
+kernel void nothing_with_two(const global float* input, global half* output) {}
+kernel void nothing_with_three(const global float* input, global half* output, const global uint* table) {}

@@ -175,32 +175,43 @@ void write_csv(const std::string& path, const std::vector<measurement>& rows) {
   detail::save_file(path, lines);
 }
 
-/// The sides take turns, so that whatever else the machine does weighs on all. A resample has a third buffer,
-/// its table.
+/// The sides take turns, so that whatever else the machine does weighs on all. A driver charges for each
+/// buffer, so each operator also has an empty kernel beside it that takes as many: a resample's third is its
+/// table.
 void report_call_cost(const harness& device) {
-  const tensor<f32, bfyx> input(device.context(), {1, 1, 1, 64});
+  const tensor<f32, bfyx> input(device.context(), {1, 1, 1, 64}), table(device.context(), {1, 1, 1, 512});
   const tensor<f16, bfyx> output(device.context(), {1, 1, 1, 64}), doubled(device.context(), {1, 1, 2, 128});
   const prepared copy = prepare(reorder(), input, output),
                  resize = prepare(resample<linear>(), input, doubled);
-  const std::array<std::function<void()>, 3> sides{
-      device.launcher("nothing", 1), [&] { copy(input, output); }, [&] { resize(input, doubled); }};
+  struct side {
+    const char* name;
+    std::function<void()> call;
+    std::vector<double> enqueueing{}, finishing{};
+  };
+  std::vector<side> sides{
+      {"empty kernel", device.launcher("nothing", 1)},
+      {"empty kernel with 2 buffers",
+       device.launcher("nothing_with_two", 1, input.buffer(), output.buffer())},
+      {"reorder", [&] { copy(input, output); }},
+      {"empty kernel with 3 buffers",
+       device.launcher("nothing_with_three", 1, input.buffer(), doubled.buffer(), table.buffer())},
+      {"resample", [&] { resize(input, doubled); }}};
   constexpr int calls = 200;
-  std::array<std::vector<double>, sides.size()> enqueueing, finishing;
   for (std::size_t turn = 0; turn < sides.size() * 101; ++turn) {
-    const std::size_t side = turn % sides.size();
+    side& next = sides[turn % sides.size()];
     const double enqueued = microseconds([&] {
-      for (int each = 0; each < calls; ++each) sides[side]();
+      for (int each = 0; each < calls; ++each) next.call();
     });
-    enqueueing[side].push_back(enqueued / calls);
-    finishing[side].push_back((enqueued + microseconds([&] { device.context().finish(); })) / calls);
+    next.enqueueing.push_back(enqueued / calls);
+    next.finishing.push_back((enqueued + microseconds([&] { device.context().finish(); })) / calls);
   }
-  std::puts("microseconds a call          empty kernel   reorder  ratio  resample  ratio");
-  for (const auto& [what, times] :
-       {std::pair{"to enqueue", enqueueing}, std::pair{"back to back, finished", finishing}}) {
-    const double bare = quantile(times[0], 0.5);
-    std::printf("%-28s %12.2f", what, bare);
-    for (const std::vector<double>& ours : std::span(times).subspan(1))
-      std::printf(" %9.2f %6.2f", quantile(ours, 0.5), quantile(ours, 0.5) / bare);
+  std::puts("microseconds a call          to enqueue  ratio   finished  ratio");
+  for (const side& each : sides) {
+    std::printf("%-28s", each.name);
+    for (const auto times : {&side::enqueueing, &side::finishing}) {
+      const double median = quantile(each.*times, 0.5);
+      std::printf(" %10.2f %6.2f", median, median / quantile(sides.front().*times, 0.5));
+    }
     std::puts("");
   }
 }
