@@ -25,7 +25,10 @@ def select_device(device: str) -> None:
     os.environ["OPENCV_OPENCL_RAISE_ERROR"] = "1"  # A failed launch would otherwise be redone on the host.
     cv2.ocl.setUseOpenCL(True)
     if not cv2.ocl.useOpenCL():
-        raise RuntimeError(f"OpenCV finds no OpenCL device {os.environ['OPENCV_OPENCL_DEVICE']}")
+        raise RuntimeError(
+            f"OpenCV finds no OpenCL device {os.environ['OPENCV_OPENCL_DEVICE']}; "
+            "if there are several ICD loaders, name the right one in OPENCV_OPENCL_RUNTIME"
+        )
 
 
 def upload(tensor: Tensor) -> cv2.UMat:
