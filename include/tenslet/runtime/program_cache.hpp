@@ -85,10 +85,13 @@ private:
     const char* letters = source.c_str();
     handle program =
         create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1, &letters, nullptr);
-    const cl_int code = clBuildProgram(program.get(), 1, &device_.id, options.c_str(), nullptr, nullptr);
+    // Oclgrind cannot run the intrinsic that LLVM leaves where it inlines a function with `restrict`
+    // parameters.
+    const std::string flags = text(options, device_.info.platform == "Oclgrind" ? " -Drestrict=" : "");
+    const cl_int code = clBuildProgram(program.get(), 1, &device_.id, flags.c_str(), nullptr, nullptr);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY) {
       throw build_error(
-          text("building ", name, " for ", device_.info.name, " failed\noptions:", options, '\n',
+          text("building ", name, " for ", device_.info.name, " failed\noptions:", flags, '\n',
                query_text(clGetProgramBuildInfo, program.get(), device_.id, CL_PROGRAM_BUILD_LOG)),
           code);
     }
