@@ -11,7 +11,7 @@ typedef struct sampler sampler;
 typedef struct {
   int input, source_begin, length, whole;
   float lean, width, cubic_coefficient;
-  bool is_box;
+  int is_box;  // A bool leaves padding that LLVM stores as a 24-bit integer, which Oclgrind cannot run.
 } placed_filter;
 
 // The filter is not zero from `low` to `high` of the source, whose first and last pixels also take the
