@@ -8,7 +8,8 @@
 namespace info {
 namespace {
 
-void list(const std::vector<device>& all) {
+void list(const device_survey& found) {
+  const std::vector<device>& all = found.usable;
   for (const device& each : all) {
     const device_info& facts = each.info;
     std::printf("device %td: %s\n  %s of %s, driver %s\n", &each - all.data(), facts.name.c_str(),
@@ -19,6 +20,7 @@ void list(const std::vector<device>& all) {
                 static_cast<int>(facts.maximum_buffer_bytes >> 20),
                 facts.unified_memory ? ", shared with the host" : "");
   }
+  for (const std::string& line : found.passed_over) std::printf("passed over: %s\n", line.c_str());
 }
 
 /// Calls `visit` with each element's feature, row and column, and the place of its bytes among `bytes`.
@@ -82,20 +84,21 @@ std::string first_mistake(const context& device, const check& task, const prepar
 /// The name comes first, so that it is on the screen if the driver crashes.
 bool passes(const context& device, const check& task) {
   std::printf("%-22s", task.name.c_str());
-  std::string mistake;
+  std::string mistake, fallbacks;
   try {
     const prepared call = task.build(device);
     std::printf("%-26s", std::string(call.kernel()).c_str());
     mistake = first_mistake(device, task, call);
+    fallbacks = call.fallbacks();
   } catch (const error& failure) {
     mistake = failure.what();
   }
-  std::printf("%s%s\n", mistake.empty() ? "ok" : "FAILED: ", mistake.c_str());
+  std::printf("%s%s\n%s", mistake.empty() ? "ok" : "FAILED: ", mistake.c_str(), fallbacks.c_str());
   return mistake.empty();
 }
 
 bool report() {
-  list(devices());
+  list(survey_devices());
   const context device;
   std::printf("\nchosen: %s\n\n", device.device().info.name.c_str());
   const auto start = std::chrono::steady_clock::now();
@@ -108,6 +111,8 @@ bool report() {
   }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   std::printf("\n%d of %d checks passed, in %.1f s\n", all - failed, all, taken.count());
+  if (const auto replaced = static_cast<int>(device.statistics().kernel_fallbacks); replaced > 0)
+    std::printf("%d ran a slower kernel, since the driver could not build or launch the best\n", replaced);
   return failed == 0;
 }
 

@@ -15,10 +15,12 @@
 #endif
 
 // All 32 items of a team call this together. Each adds to two adjacent features of two pixels.
+// Without `volatile`, the compiler may move it into a branch that only some of them take.
 INLINE void multiply_matrices(sum_type first[2], sum_type second[2], uint4 weights, uint2 operands) {
-  __asm__("mma.sync.aligned." JOIN(MMA_, INPUT_TYPE) " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-          : SUM_REGISTER(first[0]), SUM_REGISTER(second[0]), SUM_REGISTER(first[1]), SUM_REGISTER(second[1])
-          : "r"(weights.x), "r"(weights.y), "r"(weights.z), "r"(weights.w), "r"(operands.x), "r"(operands.y));
+  __asm__ volatile(
+      "mma.sync.aligned." JOIN(MMA_, INPUT_TYPE) " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : SUM_REGISTER(first[0]), SUM_REGISTER(second[0]), SUM_REGISTER(first[1]), SUM_REGISTER(second[1])
+      : "r"(weights.x), "r"(weights.y), "r"(weights.z), "r"(weights.w), "r"(operands.x), "r"(operands.y));
 }
 
 #endif

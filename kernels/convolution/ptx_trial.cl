@@ -6,7 +6,7 @@ kernel void trial(global float* sums) {
           "r"((uint)(size_t)staged),
       "l"(sums));
   float a = 0, b = 0, c = 0, d = 0;
-  __asm__(
+  __asm__ volatile(
       "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
       "{%0,%1,%2,%3};"
       : "+f"(a), "+f"(b), "+f"(c), "+f"(d)

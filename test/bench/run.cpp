@@ -86,6 +86,7 @@ measurement measure(harness& device, const trial& work, const prepared& call, co
   if (!made.streams) std::printf("  %.2f TFLOP/s", work.operations() / made.time * 1e-6);
   if (wrong > 0) std::printf("  WRONG in %lld elements", static_cast<long long>(wrong));
   std::puts("");
+  std::fputs(call.fallbacks().c_str(), stdout);
   return made;
 }
 
@@ -281,6 +282,15 @@ bool report_growth(harness& device, const std::vector<workload>& selected) {
   return correct;
 }
 
+/// The time of a kernel that stood in for another would pass for the library's own.
+bool ran_best_kernels(const harness& device) {
+  const build_statistics counts = device.context().statistics();
+  if (counts.kernel_fallbacks > 0)
+    std::fprintf(stderr, "tenslet-bench: a kernel could not be built or launched\n%s",
+                 counts.last_kernel_fallback.c_str());
+  return counts.kernel_fallbacks == 0;
+}
+
 }  // namespace
 
 bool run(const options& asked) {
@@ -292,10 +302,10 @@ bool run(const options& asked) {
   std::printf("%s (%s, driver %s)\n\n", info.name.c_str(), info.platform.c_str(), info.driver.c_str());
   if (asked.overhead) {
     report_call_cost(device);
-    return report_latencies(device, asked);
+    return report_latencies(device, asked) && ran_best_kernels(device);
   }
 
-  if (asked.growth) return report_growth(device, selected);
+  if (asked.growth) return report_growth(device, selected) && ran_best_kernels(device);
 
   std::vector<measurement> rows;
   if (!asked.csv.empty()) write_csv(asked.csv, rows);  // A bad path shows before any work is done.
@@ -312,7 +322,7 @@ bool run(const options& asked) {
   }
   summarize(rows, asked.sweep);
   if (!correct) std::fputs("tenslet-bench: some results differ from the reference kernel's\n", stderr);
-  return correct;
+  return ran_best_kernels(device) && correct;
 }
 
 }  // namespace bench

@@ -173,7 +173,7 @@ TEST_CASE("the best device is chosen, or the one that is named") {
         .compute_units = 64}},
       {nullptr, {.name = "Iris", .platform = "Intel", .compute_units = 96, .unified_memory = true}},
       {nullptr, {.name = "RTX 3060", .platform = "NVIDIA CUDA", .compute_units = 28}}};
-  const auto chosen = [&](std::string_view wanted) { return detail::best_device(all, wanted).info.name; };
+  const auto chosen = [&](std::string_view wanted) { return detail::best_device({all}, wanted).info.name; };
   CHECK(chosen("") == "RTX 3060");
   CHECK(chosen("1") == "Iris");
   CHECK(chosen("cpu") == "Ryzen");

@@ -72,7 +72,9 @@ bool uses_everything(const context& owner) {
 
 TEST_CASE("a fault while a context is made is an error, and leaks nothing") {
   const handle queue = own_queue(test_context());
-  const auto work = [&] { return context().device().id == context::borrow(queue.get()).device().id; };
+  const auto work = [&] {
+    return context(test_context().device()).device().id == context::borrow(queue.get()).device().id;
+  };
   // A context's last copy waits for its queue, and a destructor cannot throw.
   CHECK(fail_in_turn(work, [] { return true; }, {"clFinish"}).contains("clCreateCommandQueue"));
 }

@@ -1,16 +1,19 @@
-// Stands between this test program and OpenCL: it counts references, and lets a test watch or fail any call.
-// The compiler includes it first. Nothing here takes a lock, which would hide races from ThreadSanitizer.
+// Stands between this test program and OpenCL: it counts references, and lets a test watch, fail or alter any
+// call. The compiler includes it first. Nothing here takes a lock, which would hide races from
+// ThreadSanitizer.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #ifdef __SANITIZE_THREAD__
 extern "C" void AnnotateIgnoreWritesBegin(const char* file, int line);
@@ -50,6 +53,40 @@ private:
   std::function<cl_int(std::string_view)> before_;
 };
 
+/// A call, with a pointer to each of its arguments.
+struct record {
+  std::string_view name;
+  std::array<const void*, 16> arguments;
+
+  template <class Value>
+  Value at(std::size_t position) const {
+    return *static_cast<const Value*>(arguments[position]);
+  }
+};
+
+/// While it lives, stands in for the driver on its thread: `before` can fail a call by its arguments, and
+/// `after` can change what one that succeeded has written. Their own calls reach the driver as they are.
+class disguise {
+public:
+  disguise() { current = this; }
+  disguise(const disguise&) = delete;
+  disguise& operator=(const disguise&) = delete;
+  virtual ~disguise() { current = nullptr; }
+
+  virtual cl_int before(const record& made) = 0;
+  virtual void after(const record& made) = 0;
+
+  template <class Use>
+  static void with_current(Use use) {
+    disguise* const worn = std::exchange(current, nullptr);
+    if (worn != nullptr) use(*worn);
+    current = worn;
+  }
+
+private:
+  static inline thread_local disguise* current = nullptr;
+};
+
 template <auto Function>
 struct call;
 
@@ -61,7 +98,10 @@ struct call<Function> {
     const auto last = std::get<sizeof...(Parameters) - 1>(std::tuple(arguments...));
     // A release that failed would be the driver's leak.
     const bool releases = name.starts_with("clRelease");
-    const cl_int injected = releases ? CL_SUCCESS : hook::verdict(name);
+    const record made{name, {&arguments...}};
+    cl_int injected = releases ? CL_SUCCESS : hook::verdict(name);
+    if (!releases && injected == CL_SUCCESS)
+      disguise::with_current([&](disguise& driver) { injected = driver.before(made); });
     if (injected != CL_SUCCESS) {
       if constexpr (std::is_pointer_v<Result>) {
         if (last != nullptr) *last = injected;
@@ -78,6 +118,7 @@ struct call<Function> {
     if constexpr (std::is_same_v<decltype(last), cl_event* const>) takes = last != nullptr;
     const bool succeeded = std::is_pointer_v<Result> ? result != Result{} : result == Result{};
     if (succeeded) references.fetch_add(takes ? 1 : releases ? -1 : 0, std::memory_order_relaxed);
+    if (succeeded) disguise::with_current([&](disguise& driver) { driver.after(made); });
     return result;
   }
 };

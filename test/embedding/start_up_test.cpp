@@ -68,8 +68,7 @@ TEST_CASE("1,000 random sizes would build at most 8 programs on a large GPU too"
     for (int turn = 0; turn < 1000; ++turn) {
       const job work = example.make(random_size(random));
       const detail::problem task = work.task();
-      const detail::decision made = choose(task, work.what.candidates(task.tags()), gpu, {}, &compiler,
-                                           [](const detail::plan&) { return std::string(); });
+      const detail::decision made = choose(task, work.what.candidates(task.tags()), gpu, {}, &compiler);
       for (const detail::launch& each : made.steps.launches) {
         if (programs.insert(each.options + each.source).second)
           detail::append(options, each.kernel, each.options, '\n');

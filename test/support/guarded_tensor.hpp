@@ -1,6 +1,8 @@
 // Device tensors whose every byte is accounted for.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -15,9 +17,23 @@ using reference::host_tensor;
 using reference::number;
 
 /// One for the whole test program, so that programs are built once. TENSLET_DEVICE chooses its device.
+/// If a kernel has had to yield to another there, the program fails as it ends: right results would hide
+/// that.
 inline const tenslet::context& test_context() {
-  static const tenslet::context shared;
-  return shared;
+  struct watched {
+    tenslet::context shared;
+
+    ~watched() {
+      const tenslet::build_statistics counts = shared.statistics();
+      if (counts.kernel_fallbacks == 0) return;
+      std::fprintf(stderr, "FAILED: a kernel could not be built or launched\n%s\n",
+                   counts.last_kernel_fallback.c_str());
+      std::fflush(nullptr);
+      std::_Exit(EXIT_FAILURE);
+    }
+  };
+  static const watched only;
+  return only.shared;
 }
 
 /// A tensor whose padding, block tails and surroundings hold 0xFF, which is NaN in every float type.

@@ -34,12 +34,18 @@ public:
     }
   }
 
-  const tenslet::context& context() const { return context_; }
-  const tenslet::descriptor& descriptor() const { return bound_.descriptor; }
+  const tenslet::context& context() const {
+    detail::unless_moved(bound_.storage, "tensor");
+    return context_;
+  }
+  const tenslet::descriptor& descriptor() const { return bound().descriptor; }
   const shape& extents() const { return descriptor().extents; }
   /// Null if the tensor is empty.
-  cl_mem buffer() const { return bound_.storage->memory.get(); }
-  const detail::bound_tensor& bound() const { return bound_; }
+  cl_mem buffer() const { return bound().storage->memory.get(); }
+  const detail::bound_tensor& bound() const {
+    detail::unless_moved(bound_.storage, "tensor");
+    return bound_;
+  }
 
   /// The box of `extents` that starts at `begin`.
   any_tensor view(const shape& begin, const shape& extents) const {
@@ -60,7 +66,9 @@ private:
     return described;
   }
 
-  std::int64_t bytes_needed() const { return buffer_size(descriptor()) * size_of(descriptor().type); }
+  std::int64_t bytes_needed() const {
+    return buffer_size(bound_.descriptor) * size_of(bound_.descriptor.type);
+  }
 
   tenslet::context context_;
   detail::bound_tensor bound_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,20 +10,32 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/api/built_plan.hpp>
 #include <tenslet/plan/operation.hpp>
-#include <tenslet/plan/planner.hpp>
-#include <tenslet/plan/tuning.hpp>
-#include <tenslet/runtime/executable.hpp>
 
 namespace tenslet::detail {
 
-/// A problem that is ready to launch.
-struct built_problem {
-  std::unique_ptr<executable> program{};
-  std::string_view kernel{};
-  std::string explanation{};
-  /// Tables and scratch.
-  std::int64_t own_bytes = 0;
+/// A problem that is ready to launch, from any thread. It holds none of the caller's buffers.
+class built_problem {
+public:
+  built_problem(const request& what, kernel_choice choice, built_plan first)
+      : candidates_(what.candidates), choice_(std::move(choice)) {
+    plans_.push_back(std::move(first));
+  }
+
+  /// A launch that the driver refuses brings another plan. The texts of earlier ones stay valid.
+  const built_plan& current() const {
+    const std::lock_guard lock(mutex_);
+    return plans_.back();
+  }
+
+private:
+  friend class engine;
+
+  decltype(request::candidates) candidates_;
+  kernel_choice choice_;
+  mutable std::mutex mutex_;
+  std::list<built_plan> plans_;
 };
 
 class engine {
@@ -35,31 +48,45 @@ public:
   program_cache& programs() { return programs_; }
 
   /// Checks, plans and builds. Without a choice it takes the tuned kernel, if there is one.
-  built_problem build(const request& what, const problem& task, const kernel_choice& choice = {}) {
+  std::shared_ptr<built_problem> build(const request& what, const problem& task,
+                                       const kernel_choice& choice = {}) {
     require(check(task, what.refusal));
-    const std::vector<candidate> candidates = what.candidates(task.tags());
-    const std::optional<tuned_kernel> tuned = choice.kernel.empty() ? tuned_for(task) : std::nullopt;
-    if (!tuned) return build_choice(task, candidates, choice);
+    built_plan made = build_plan(task, what.candidates(task.tags()), choice, known_refusals());
+    count_fallback(made);
+    return std::make_shared<built_problem>(what, choice, std::move(made));
+  }
 
-    const std::string entry = text("the entry for ", tuned->kernel, ", variant ", tuned->variant);
+  /// Launches `built`, which was built for `task`. Unless the driver refuses that, it costs one lock.
+  event run(built_problem& built, const problem& task, const call_buffers& buffers, launches which,
+            const launch_options* options = nullptr) {
+    const std::lock_guard lock(built.mutex_);
     try {
-      built_problem built = build_choice(
-          task, candidates, {tuned->kernel, tuned->variant, choice.wide_indices}, tuned->fingerprint);
-      append(built.explanation, "tuning: ", entry, " was used\n");
-      return built;
-    } catch (const invalid_request&) {  // The problem is valid, so the entry is at fault.
+      return built.plans_.back().program->run(buffers, which, options);
+    } catch (const launch_error& failure) {
+      refused_launches refused = known_refusals();
+      add_refusal(refused, failure);
+      return run_another_plan(built, task, buffers, which, options, refused);
     }
-    built_problem built = build_choice(task, candidates, choice);
-    const std::string remark = text(entry, " is stale or unknown, and was passed over");
-    append(built.explanation, "tuning: ", remark, '\n');
+  }
+
+  build_statistics statistics() {
+    build_statistics all = programs_.statistics();
     const std::lock_guard lock(mutex_);
-    tuning_.pass_over(info(), describe(task), remark);
-    return built;
+    all.geometry_fallbacks = geometry_fallbacks_;
+    all.kernel_fallbacks = kernel_fallbacks_;
+    all.last_kernel_fallback = last_kernel_fallback_;
+    return all;
+  }
+
+  void count_kernel_fallback(std::string reason) {
+    const std::lock_guard lock(mutex_);
+    ++kernel_fallbacks_;
+    last_kernel_fallback_ = std::move(reason);
   }
 
   /// `build`, for one-shot calls: the last few small plans are kept, so that a loop costs little more than
   /// its launches.
-  std::shared_ptr<const built_problem> recall_or_build(const request& what, const problem& task) {
+  std::shared_ptr<built_problem> recall_or_build(const request& what, const problem& task) {
     require(check(task, what.refusal));
     const std::string key = key_of(task);
     {
@@ -71,8 +98,8 @@ public:
         return found->built;
       }
     }
-    auto built = std::make_shared<const built_problem>(build(what, task));
-    if (built->own_bytes > most_remembered_bytes) return built;
+    auto built = build(what, task);
+    if (built->current().own_bytes > most_remembered_bytes) return built;
     const std::lock_guard lock(mutex_);
     *std::min_element(recent_.begin(), recent_.end(), [](const auto& left, const auto& right) {
       return left.last_use < right.last_use;
@@ -98,7 +125,7 @@ private:
 
   struct remembered {
     std::string key{};
-    std::shared_ptr<const built_problem> built{};
+    std::shared_ptr<built_problem> built{};
     std::uint64_t last_use = 0;
   };
 
@@ -121,21 +148,74 @@ private:
     return tuning_.empty() ? std::nullopt : tuning_.find(info(), describe(task));
   }
 
-  /// Throws if no kernel takes the problem, or if `fingerprint` is given and is not the plan's.
-  built_problem build_choice(const problem& task, std::span<const candidate> candidates,
-                             const kernel_choice& choice,
-                             const std::optional<std::string>& fingerprint = {}) {
-    built_problem built;
-    const decision made = choose(task, candidates, info(), choice, &programs_, [&](const plan& steps) {
-      if (fingerprint && *fingerprint != fingerprint_of(steps)) return std::string("has changed");
-      built.program = std::make_unique<executable>(queue_, programs_, steps);
-      return built.program->refusal();
-    });
-    if (!built.program) built.program = std::make_unique<executable>(queue_, programs_, made.steps);
-    built.kernel = made.kernel;
-    built.own_bytes = made.steps.own_bytes();
-    built.explanation = explain(task, info(), made);
-    return built;
+  built_plan build_plan(const problem& task, std::span<const candidate> candidates,
+                        const kernel_choice& choice, const refused_launches& refused) {
+    plan_builder builder(queue_, programs_, refused);
+    const std::optional<tuned_kernel> tuned = choice.kernel.empty() ? tuned_for(task) : std::nullopt;
+    if (!tuned) return builder.build(task, candidates, choice);
+
+    const std::string entry = text("the entry for ", tuned->kernel, ", variant ", tuned->variant);
+    try {
+      built_plan made = builder.build(task, candidates, {tuned->kernel, tuned->variant, choice.wide_indices},
+                                      tuned->fingerprint);
+      append(made.explanation, "tuning: ", entry, " was used\n");
+      return made;
+    } catch (const invalid_request&) {  // The problem is valid, so the entry or the driver is at fault.
+    } catch (const opencl_error&) {
+      if (!builder.has_met_objection()) throw;
+    }
+    const bool is_stale = !builder.has_met_objection();
+    built_plan made = builder.build(task, candidates, choice);
+    const std::string remark = text(
+        entry, is_stale ? " is stale or unknown" : " was turned down by the driver", ", and was passed over");
+    append(made.explanation, "tuning: ", remark, '\n');
+    const std::lock_guard lock(mutex_);
+    if (is_stale) tuning_.pass_over(info(), describe(task), remark);
+    return made;
+  }
+
+  void count_fallback(const built_plan& made) {
+    if (made.first_refused.empty()) return;
+    if (made.first_refused != made.kernel) return count_kernel_fallback(made.fallbacks);
+    const std::lock_guard lock(mutex_);
+    ++geometry_fallbacks_;
+  }
+
+  refused_launches known_refusals() {
+    const std::lock_guard lock(mutex_);
+    return refused_;
+  }
+
+  /// Called while `failure` is being handled.
+  static void add_refusal(refused_launches& refused, const launch_error& failure) {
+    refused[failure.refused()] = {.reason = failure.what(),
+                                  .group_size = static_cast<std::int64_t>(std::get<1>(failure.refused()) / 2),
+                                  .cause = std::current_exception()};
+  }
+
+  /// No operator works in place, so another plan can start afresh after any part of the first. If none runs,
+  /// the kernels were not the trouble: the error is thrown, and nothing is held against them.
+  [[gnu::cold]] event run_another_plan(built_problem& built, const problem& task, const call_buffers& buffers,
+                                       launches which, const launch_options* options,
+                                       refused_launches& refused) {
+    for (;;) {
+      built_plan made = build_plan(task, built.candidates_(task.tags()), built.choice_, refused);
+      event done;
+      try {
+        queue_.barrier();
+        if (which == launches::main) made.program->run(buffers, launches::set_up);
+        done = made.program->run(buffers, which, options);
+      } catch (const launch_error& failure) {
+        add_refusal(refused, failure);
+        continue;
+      }
+      count_fallback(made);
+      built.plans_.back().program.reset();
+      built.plans_.push_back(std::move(made));
+      const std::lock_guard lock(mutex_);
+      refused_.merge(refused);
+      return done;
+    }
   }
 
   command_queue queue_;
@@ -144,6 +224,9 @@ private:
   tuning_table tuning_;
   std::array<remembered, 32> recent_{};
   std::uint64_t clock_ = 0;
+  refused_launches refused_;
+  std::int64_t geometry_fallbacks_ = 0, kernel_fallbacks_ = 0;
+  std::string last_kernel_fallback_;
 };
 
 }  // namespace tenslet::detail

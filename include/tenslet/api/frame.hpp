@@ -48,27 +48,31 @@ public:
 
   const frame_format& format() const { return format_; }
   /// The inputs of a prepared `preprocess`.
-  const std::vector<any_tensor>& planes() const { return planes_; }
+  const std::vector<any_tensor>& planes() const {
+    if (planes_.empty()) detail::fail("the frame was moved from");
+    return planes_;
+  }
   /// The same for one that takes its regions from the device.
   std::vector<any_tensor> planes_and(const any_tensor& regions) const {
-    std::vector<any_tensor> inputs = planes_;
+    std::vector<any_tensor> inputs = planes();
     inputs.push_back(regions);
     return inputs;
   }
 
   /// Takes `packed_bytes(format())` bytes, laid out as `packed_planes` says. Blocks.
   void write(std::span<const std::uint8_t> bytes) const {
+    const context& owner = planes().front().context();
     if (std::ssize(bytes) != packed_bytes(format_)) {
       detail::fail("write: ", format_.count, ' ', detail::facts_of(format_.pixels).name, " frames of ",
                    format_.width, 'x', format_.height, " have ", packed_bytes(format_), " bytes, not ",
                    bytes.size());
     }
     if (whole_) return write_bytes(*whole_, std::as_bytes(bytes));
-    const frame staged(planes_.front().context(), format_);
+    const frame staged(owner, format_);
     staged.write(bytes);
     for (std::size_t each = 0; each < planes_.size(); ++each)
       run(reorder(), staged.planes_[each], planes_[each]);
-    planes_.front().context().finish();
+    owner.finish();
   }
 
 private:

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <tenslet/api/any_tensor.hpp>
+#include <tenslet/runtime/aligned_copies.hpp>
 
 namespace tenslet {
 namespace detail {
@@ -52,7 +53,7 @@ inline status check_buffers(std::string_view name, cl_context context, tensor_li
     for (const any_tensor& output : outputs) {
       if (may_overlap(tensor, output.bound())) {
         return refuse(name, ": ", role,
-                      " and the output overlap in the same buffer; no operator works in place");
+                      " and the output overlap in the same buffer or host array; no operator works in place");
       }
     }
     return {};
@@ -62,7 +63,7 @@ inline status check_buffers(std::string_view name, cl_context context, tensor_li
     if (storage.context != context) return refuse(name, ": the output belongs to another OpenCL context");
     if (!storage.writable) return refuse(name, ": the output is in a CL_MEM_READ_ONLY buffer");
     if (&output != outputs.data() && may_overlap(outputs.front().bound(), output.bound())) {
-      return refuse(name, ": two outputs overlap in the same buffer");
+      return refuse(name, ": two outputs overlap in the same buffer or host array");
     }
   }
   for (const any_tensor& input : inputs) {
@@ -74,7 +75,7 @@ inline status check_buffers(std::string_view name, cl_context context, tensor_li
   return {};
 }
 
-inline event launch_on(const built_problem& built, const problem& task, tensor_list inputs,
+inline event launch_on(engine& runner, built_problem& built, const problem& task, tensor_list inputs,
                        tensor_list outputs, std::span<const bound_tensor* const> held, launches which,
                        const launch_options* options) {
   // Only a call with very many tensors, such as a long concatenation, goes to the heap.
@@ -82,15 +83,19 @@ inline event launch_on(const built_problem& built, const problem& task, tensor_l
   const std::size_t count = inputs.size() + outputs.size() + held.size();
   std::vector<cl_mem> many(count > few.size() ? count : 0);
   const std::span<cl_mem> all(many.empty() ? few.data() : many.data(), count);
+  aligned_copies copies(runner.queue(), options);
   auto next = all.begin();
-  for (const any_tensor& tensor : inputs) *next++ = tensor.buffer();
-  for (const any_tensor& tensor : outputs) *next++ = tensor.buffer();
-  for (const bound_tensor* tensor : held) *next++ = tensor->storage->memory.get();
+  for (const any_tensor& tensor : inputs) *next++ = copies.memory_for(tensor.bound());
+  for (const any_tensor& tensor : outputs) *next++ = copies.memory_for(tensor.bound(), true);
+  for (const bound_tensor* tensor : held) *next++ = copies.memory_for(*tensor);
   const std::span<cl_mem> own = all.last(held.size());
   const std::size_t constants = task.what->constants().size();
-  return built.program->run({all.first(inputs.size()), all.subspan(inputs.size(), outputs.size()),
-                             own.first(constants), own.subspan(constants)},
-                            which, options);
+  const call_buffers buffers{all.first(inputs.size()), all.subspan(inputs.size(), outputs.size()),
+                             own.first(constants), own.subspan(constants)};
+  if (copies.empty()) return runner.run(built, task, buffers, which, options);
+  runner.run(built, task, buffers, which);
+  copies.write_back();
+  return options == nullptr ? event() : runner.queue().flushed(runner.queue().fence());
 }
 
 /// Runs on the output's queue.
@@ -101,7 +106,8 @@ inline event launch_on(const built_problem& built, const problem& task, tensor_l
   const problem task = what.on(inputs.descriptors(), outputs.descriptors());
   const std::vector<const bound_tensor*> held = held_tensors(task);
   require(check_buffers(task.what->name(), owner.get(), inputs, outputs, held));
-  return launch_on(*engine_of(owner).recall_or_build(what, task), task, inputs, outputs, held, launches::all,
+  engine& runner = engine_of(owner);
+  return launch_on(runner, *runner.recall_or_build(what, task), task, inputs, outputs, held, launches::all,
                    options);
 }
 
@@ -119,7 +125,7 @@ public:
     const std::span<const any_tensor> none;
     require(check_buffers(what.what->name(), owner.get(), none, none, made->held));
     made->built = engine_of(owner).build(what, made->task, choice);
-    launch_on(made->built, made->task, none, none, made->held, launches::set_up, nullptr);
+    launch_on(engine_of(owner), *made->built, made->task, none, none, made->held, launches::set_up, nullptr);
     state_ = made;
   }
 
@@ -133,19 +139,25 @@ public:
   }
 
   /// The chosen kernel's name.
-  std::string_view kernel() const { return state_->built.kernel; }
+  std::string_view kernel() const { return current().kernel; }
   /// The problem, the kernel with its build options, arguments and geometry, and why the others declined.
-  const std::string& explain() const { return state_->built.explanation; }
+  const std::string& explain() const { return current().explanation; }
+  /// The lines of `explain` on what the driver turned down. Empty if the best plan runs. A driver may refuse
+  /// a kernel as late as its first launch, so the first call can change this, and the two above.
+  const std::string& fallbacks() const { return current().fallbacks; }
   /// The device memory that it keeps for tables and intermediate results.
-  std::int64_t scratch_bytes() const { return state_->built.own_bytes; }
+  std::int64_t scratch_bytes() const { return current().own_bytes; }
 
 private:
   struct state {
     context owner;
     detail::problem task;
     std::vector<const detail::bound_tensor*> held{};
-    detail::built_problem built{};
+    std::shared_ptr<detail::built_problem> built{};
   };
+
+  const state& shared() const { return *detail::unless_moved(state_, "prepared operation"); }
+  const detail::built_plan& current() const { return shared().built->current(); }
 
   void require_same(std::string_view role, detail::tensor_list given,
                     std::span<const descriptor> expected) const {
@@ -164,11 +176,12 @@ private:
   }
 
   event call(detail::tensor_list inputs, detail::tensor_list outputs, const launch_options* options) const {
-    const auto& [owner, task, held, built] = *state_;
+    const auto& [owner, task, held, built] = shared();
     require_same("input", inputs, task.inputs);
     require_same("output", outputs, task.outputs);
     detail::require(detail::check_buffers(task.what->name(), owner.get(), inputs, outputs, held));
-    return detail::launch_on(built, task, inputs, outputs, held, detail::launches::main, options);
+    return detail::launch_on(detail::engine_of(owner), *built, task, inputs, outputs, held,
+                             detail::launches::main, options);
   }
 
   std::shared_ptr<const state> state_;
@@ -212,7 +225,11 @@ std::string explain(const operation<Operator, Mode>& what, const In& input, cons
 /// The check of descriptors, and of the buffers too: their contexts, their access flags, and overlap.
 template <class Operator, int Mode>
 status validate(const operation<Operator, Mode>& what, const any_tensor& input, const any_tensor& output) {
-  if (status valid = validate(what, input.descriptor(), output.descriptor()); !valid) return valid;
+  try {
+    if (status valid = validate(what, input.descriptor(), output.descriptor()); !valid) return valid;
+  } catch (const invalid_request& moved_from) {
+    return status(moved_from.what());
+  }
   const detail::problem task{std::make_shared<const Operator>(what.definition()), {}, {}, what.fused()};
   return detail::check_buffers(task.what->name(), output.context().get(), input, output,
                                detail::held_tensors(task));

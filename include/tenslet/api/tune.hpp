@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,6 +58,32 @@ inline std::vector<kernel_time> tune(const context& owner, const request& what, 
   std::vector<kernel_time> times;
   std::vector<std::string> timed_plans;
   tuned_kernel winner;
+  std::exception_ptr last_failure;
+  // Nothing if the driver cannot build or launch the variant.
+  const auto time_of = [&](const kernel_choice& choice) -> std::optional<double> {
+    const auto pass_over = [&](const error& failure) {
+      last_failure = std::current_exception();
+      planner.count_kernel_fallback(
+          text("tune: ", choice.kernel, ", variant ", choice.variant, ": ", failure.what()));
+    };
+    try {
+      const std::shared_ptr<built_problem> built = planner.build(what, task, choice);
+      const auto launch = [&](launches which) {
+        launch_on(planner, *built, task, inputs, outputs, held, which, nullptr);
+      };
+      launch(launches::set_up);
+      const double hopeless = times.empty() ? HUGE_VAL : 1000 + 4 * times.front().microseconds;
+      return time_calls(owner, hopeless, [&] { launch(launches::main); });
+    } catch (const build_error& failure) {
+      if (failure.code() == CL_OUT_OF_HOST_MEMORY) throw;
+      pass_over(failure);
+    } catch (const launch_error& failure) {
+      pass_over(failure);
+    } catch (const invalid_request& beyond_limits) {
+      pass_over(beyond_limits);
+    }
+    return std::nullopt;
+  };
   for (const candidate& kernel : what.candidates(task.tags())) {
     if (!is_made_for(kernel.devices, planner.info().kind)) continue;
     for (int variant = 0; variant < kernel.variants; ++variant) {
@@ -65,19 +93,15 @@ inline std::vector<kernel_time> tune(const context& owner, const request& what, 
       if (!planned.reason.empty() || std::count(timed_plans.begin(), timed_plans.end(), geometry) > 0)
         continue;
       timed_plans.push_back(geometry);
-      built_problem built{std::make_unique<executable>(planner.queue(), planner.programs(), planned.steps)};
-      if (!built.program->refusal().empty()) continue;
-
-      launch_on(built, task, inputs, outputs, held, launches::set_up, nullptr);
-      const double hopeless = times.empty() ? HUGE_VAL : 1000 + 4 * times.front().microseconds;
-      const double time = time_calls(
-          owner, hopeless, [&] { launch_on(built, task, inputs, outputs, held, launches::main, nullptr); });
+      const std::optional<double> time = time_of(choice);
+      if (!time) continue;
       const auto slower = std::find_if(times.begin(), times.end(),
-                                       [&](const auto& each) { return each.microseconds > time; });
+                                       [&](const auto& each) { return each.microseconds > *time; });
       if (slower == times.begin()) winner = {choice.kernel, variant, fingerprint_of(planned.steps)};
-      times.insert(slower, {choice, time});
+      times.insert(slower, {choice, *time});
     }
   }
+  if (times.empty() && last_failure) std::rethrow_exception(last_failure);
   if (times.empty()) fail(task.what->name(), ": no kernel takes ", describe(task));
   planner.with_tuning([&](tuning_table& table) { table.set(planner.info(), describe(task), winner); });
   return times;

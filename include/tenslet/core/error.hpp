@@ -54,6 +54,13 @@ template <class... Parts>
   throw_invalid_request({{&parts, writer_of<Parts>}...});
 }
 
+/// Returns the pointer to a handle's state, which only a move leaves null.
+template <class Pointer>
+const Pointer& unless_moved(const Pointer& state, std::string_view handle) {
+  if (!state) fail("the ", handle, " was moved from");
+  return state;
+}
+
 inline void require(const status& outcome) {
   if (!outcome) fail(outcome.reason());
 }

@@ -35,7 +35,8 @@ struct graph_ports {
 
 /// A node, ready to launch.
 struct built_node {
-  built_problem built;
+  problem task;
+  std::shared_ptr<built_problem> built;
   /// Inputs, outputs, constants, then operands. The caller's are written in before each run.
   std::vector<cl_mem> memory;
   call_buffers roles;
@@ -48,14 +49,20 @@ struct caller_binding {
   std::size_t number;
 };
 
+/// Likewise for a constant, weights or an operand in a misaligned buffer, which each run copies anew.
+struct held_binding {
+  cl_mem* place;
+  const bound_tensor* tensor;
+};
+
 struct graph_state {
   context device;
   network net;
   graph_ports ports;
   std::vector<std::shared_ptr<const buffer>> arenas{};
   std::vector<built_node> nodes{};
-  std::vector<std::string> kernels{};
   std::vector<caller_binding> bindings{};
+  std::vector<held_binding> misaligned{};
   /// Constants, weights and operands: all that a run reads besides its inputs.
   std::vector<const bound_tensor*> held{};
   std::mutex mutex{};
@@ -80,6 +87,7 @@ struct graph_state {
     const std::span<const bound_tensor> constants = each.call.what->constants();
     const std::vector<const bound_tensor*> operands = tensors_of(each.call.fused);
     built_node& made = nodes.emplace_back();
+    const std::size_t first_misaligned = misaligned.size();
     made.memory.resize(each.inputs.size() + each.outputs.size() + constants.size() + operands.size());
     cl_mem* next = made.memory.data();
     made.roles[0] = {next, each.inputs.size()};
@@ -87,25 +95,33 @@ struct graph_state {
     made.roles[1] = {next, each.outputs.size()};
     for (const value_id id : each.outputs) bind(id, *next++);
     made.roles[2] = {next, constants.size()};
-    for (const bound_tensor& tensor : constants) *next++ = hold(tensor);
+    for (const bound_tensor& tensor : constants) bind(hold(tensor), *next++);
     made.roles[3] = {next, operands.size()};
     for (std::size_t number = 0; number < operands.size(); ++number, ++next) {
       if (each.operands[number] == no_index) {
-        *next = hold(*operands[number]);
+        bind(hold(*operands[number]), *next);
       } else {
         bind(each.operands[number], *next);
       }
     }
-    made.built = engine_of(device).build(each.call, problem_of(net, each));
-    kernels.emplace_back(made.built.kernel);
-    made.built.program->run(made.roles, launches::set_up);
+    made.task = problem_of(net, each);
+    made.built = engine_of(device).build(each.call, made.task);
+    aligned_copies copies(queue());
+    for (const auto& [place, tensor] : std::span(misaligned).subspan(first_misaligned))
+      *place = copies.memory_for(*tensor);
+    engine_of(device).run(*made.built, made.task, made.roles, launches::set_up);
   }
 
-  cl_mem hold(const bound_tensor& tensor) {
+  const bound_tensor& hold(const bound_tensor& tensor) {
     held.push_back(&tensor);
     const std::span<const any_tensor> nothing;
     require(check_buffers("graph", device.get(), nothing, nothing, {&held.back(), 1}));
-    return tensor.storage->memory.get();
+    return tensor;
+  }
+
+  void bind(const bound_tensor& tensor, cl_mem& place) {
+    place = tensor.storage->memory.get();
+    if (tensor.storage->is_misaligned()) misaligned.push_back({&place, &tensor});
   }
 
   void bind(value_id id, cl_mem& place) {
@@ -113,7 +129,7 @@ struct graph_state {
     if (root.is_inner()) {
       place = arenas[root.buffer]->memory.get();
     } else if (root.owned_by == owner::constant) {
-      place = ports.constants[root.buffer].storage->memory.get();
+      bind(ports.constants[root.buffer], place);
     } else {
       bindings.push_back({&place, root.owned_by, root.buffer});
     }
@@ -130,8 +146,7 @@ struct graph_state {
     }
   }
 
-  /// Needs the lock, which the run must hold until its last launch.
-  void attach(tensor_list inputs, tensor_list outputs) {
+  void check_ports(tensor_list inputs, tensor_list outputs) const {
     require_declared("input", inputs, ports.inputs);
     require_declared("output", outputs, ports.outputs);
     require(check_buffers("graph", device.get(), inputs, outputs, held));
@@ -140,29 +155,47 @@ struct graph_state {
         fail("graph: later nodes may read an output, so it cannot be CL_MEM_WRITE_ONLY");
       for (const any_tensor& other : outputs.subspan(first + 1)) {
         if (may_overlap(outputs[first].bound(), other.bound()))
-          fail("graph: two outputs overlap in the same buffer");
+          fail("graph: two outputs overlap in the same buffer or host array");
       }
     }
-    for (const auto& [place, side, number] : bindings)
-      *place = (side == owner::input ? inputs : outputs)[number].buffer();
+  }
+
+  /// Calls `launch_all` with the caller's buffers in their places. Runs take turns.
+  template <class Launch>
+  event run(tensor_list inputs, tensor_list outputs, const launch_options* options, Launch launch_all) {
+    check_ports(inputs, outputs);
+    const std::lock_guard lock(mutex);
+    if (options != nullptr) queue().fence(options->after);
+    aligned_copies copies(queue());
+    for (const auto& [place, side, number] : bindings) {
+      const bool is_output = side == owner::output;
+      *place = copies.memory_for((is_output ? outputs : inputs)[number].bound(), is_output);
+    }
+    for (const auto& [place, tensor] : misaligned) *place = copies.memory_for(*tensor);
+    launch_all();
+    copies.write_back();
+    return options == nullptr ? event() : queue().flushed(queue().fence());
+  }
+
+  event run(tensor_list inputs, tensor_list outputs, const launch_options* options) {
+    return run(inputs, outputs, options, [this] {
+      for (const built_node& each : nodes) launch(each);
+    });
   }
 
   void launch(const built_node& each) const {
-    each.built.program->run(each.roles, launches::main);
+    engine_of(device).run(*each.built, each.task, each.roles, launches::main);
     queue().barrier();
   }
 
-  /// An event that follows everything on the queue. With `after`, later commands wait for those events too.
-  event fence(std::span<const event> after) const {
-    std::vector<cl_event> waited;
-    for (const event& each : after) {
-      if (each.get() != nullptr) waited.push_back(each.get());
+  std::vector<node_kernel> kernels() const {
+    std::vector<node_kernel> all;
+    all.reserve(nodes.size());
+    for (const built_node& each : nodes) {
+      const built_plan& running = each.built->current();
+      all.push_back({running.kernel, running.fallbacks});
     }
-    cl_event done = nullptr;
-    check(clEnqueueBarrierWithWaitList(queue().get(), static_cast<cl_uint>(waited.size()),
-                                       waited.empty() ? nullptr : waited.data(), &done),
-          "clEnqueueBarrierWithWaitList");
-    return event(handle(done));
+    return all;
   }
 };
 
@@ -174,18 +207,12 @@ class compiled_graph {
 public:
   /// Only launches: it does not block, and on an in-order queue it allocates nothing.
   void operator()(detail::tensor_list inputs, detail::tensor_list outputs) const {
-    const std::lock_guard lock(state_->mutex);
-    state_->attach(inputs, outputs);
-    for (const detail::built_node& each : state_->nodes) state_->launch(each);
+    state().run(inputs, outputs, nullptr);
   }
 
   event operator()(detail::tensor_list inputs, detail::tensor_list outputs,
                    const launch_options& options) const {
-    const std::lock_guard lock(state_->mutex);
-    state_->attach(inputs, outputs);
-    state_->fence(options.after);
-    for (const detail::built_node& each : state_->nodes) state_->launch(each);
-    return state_->fence({});
+    return state().run(inputs, outputs, &options);
   }
 
   /// Runs the graph, launching each node `repeats` times in a row, and gives the time of one by the host's
@@ -193,35 +220,37 @@ public:
   std::vector<node_time> profile(detail::tensor_list inputs, detail::tensor_list outputs,
                                  int repeats = 10) const {
     if (repeats < 1) detail::fail("graph: profile needs at least 1 repeat, not ", repeats);
-    const std::lock_guard lock(state_->mutex);
-    state_->attach(inputs, outputs);
+    detail::graph_state& shared = state();
     std::vector<node_time> times;
-    for (const detail::built_node& each : state_->nodes) {
-      state_->launch(each);
-      state_->device.finish();
-      const auto start = std::chrono::steady_clock::now();
-      for (int repeat = 0; repeat < repeats; ++repeat) state_->launch(each);
-      state_->device.finish();
-      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      times.push_back(
-          {state_->net.nodes[times.size()].name, state_->kernels[times.size()], taken.count() / repeats});
-    }
+    shared.run(inputs, outputs, nullptr, [&] {
+      for (const detail::built_node& each : shared.nodes) {
+        shared.launch(each);
+        shared.device.finish();
+        const auto start = std::chrono::steady_clock::now();
+        for (int repeat = 0; repeat < repeats; ++repeat) shared.launch(each);
+        shared.device.finish();
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        times.push_back({shared.net.nodes[times.size()].name, std::string(each.built->current().kernel),
+                         taken.count() / repeats});
+      }
+    });
     return times;
   }
 
-  /// Each node in order, with its kernel, and the layout, halo and place of what it reads and writes.
-  std::string plan() const { return detail::plan_text(state_->net, state_->kernels); }
+  /// Each node in order, with its kernel, any fallback, and the layout, halo and place of what it reads and
+  /// writes.
+  std::string plan() const { return detail::plan_text(state().net, state().kernels()); }
   /// The same as a Graphviz drawing.
-  std::string dot() const { return detail::dot_text(state_->net, state_->kernels); }
+  std::string dot() const { return detail::dot_text(state().net, state().kernels()); }
 
   /// The device memory of the inner tensors.
-  std::int64_t activation_bytes() const { return detail::arena_bytes(state_->net); }
+  std::int64_t activation_bytes() const { return detail::arena_bytes(state().net); }
   /// The least that it could be in this order: the largest set of inner tensors that are alive together.
-  std::int64_t live_bytes() const { return detail::live_bytes(state_->net); }
+  std::int64_t live_bytes() const { return detail::live_bytes(state().net); }
   /// Laid-out weights, tables and the kernels' own intermediate results.
   std::int64_t scratch_bytes() const {
     std::int64_t total = 0;
-    for (const detail::built_node& each : state_->nodes) total += each.built.own_bytes;
+    for (const detail::built_node& each : state().nodes) total += each.built->current().own_bytes;
     return total;
   }
 
@@ -231,6 +260,8 @@ private:
       : state_(new detail::graph_state{device, std::move(net), ports}) {
     state_->build();
   }
+
+  detail::graph_state& state() const { return *detail::unless_moved(state_, "compiled graph"); }
 
   std::shared_ptr<detail::graph_state> state_;
 };

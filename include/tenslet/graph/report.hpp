@@ -69,8 +69,14 @@ inline std::int64_t arena_bytes(const network& net) {
   return total;
 }
 
-/// `kernels` names the kernel of each node.
-inline std::string plan_text(const network& net, std::span<const std::string> kernels) {
+struct node_kernel {
+  std::string_view name;
+  /// Whole lines.
+  std::string_view fallbacks;
+};
+
+/// `kernels` has an entry for each node.
+inline std::string plan_text(const network& net, std::span<const node_kernel> kernels) {
   std::string lines =
       text(net.nodes.size(), " nodes; ", arena_bytes(net), " bytes of activations, of which at most ",
            live_bytes(net), " are alive together\n");
@@ -81,8 +87,13 @@ inline std::string plan_text(const network& net, std::span<const std::string> ke
   };
   for (std::size_t position = 0; position < net.nodes.size(); ++position) {
     const node& each = net.nodes[position];
-    append(lines, position, ". ", printable(each.name), ": ", work_text(each), ", by ", kernels[position],
-           '\n');
+    append(lines, position, ". ", printable(each.name), ": ", work_text(each), ", by ",
+           kernels[position].name, '\n');
+    for (std::string_view rest = kernels[position].fallbacks; !rest.empty();) {
+      const std::string_view line = rest.substr(0, rest.find('\n') + 1);
+      append(lines, "    ", line);
+      rest.remove_prefix(line.size());
+    }
     node::for_each_read(each, [&](value_id id) { show("reads  ", id); });
     for (const value_id id : each.outputs) show("writes ", id);
   }
@@ -91,13 +102,13 @@ inline std::string plan_text(const network& net, std::span<const std::string> ke
 
 /// Nodes are boxes and values are ellipses: grey if they are the caller's, with a double rim if they have a
 /// halo. A dashed line joins a value to the one that it lies in.
-inline std::string dot_text(const network& net, std::span<const std::string> kernels) {
+inline std::string dot_text(const network& net, std::span<const node_kernel> kernels) {
   std::string lines = "digraph tenslet {\n  node [fontname=\"Helvetica\", fontsize=10];\n";
   std::vector<char> shown(net.values.size());
   for (std::size_t position = 0; position < net.nodes.size(); ++position) {
     const node& each = net.nodes[position];
     append(lines, "  n", position, " [shape=box, ",
-           dot_label({each.name, work_text(each), kernels[position]}), "];\n");
+           dot_label({each.name, work_text(each), kernels[position].name}), "];\n");
     node::for_each_read(each, [&](value_id id) {
       append(lines, "  v", id, " -> n", position, ";\n");
       shown[id] = shown[net.root(id)] = 1;

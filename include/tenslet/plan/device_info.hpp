@@ -27,6 +27,8 @@ struct device_info {
   bool exact_division = false;
   /// f32 arithmetic keeps subnormal numbers.
   bool subnormals = false;
+  /// For all the arguments of one launch.
+  std::int64_t maximum_argument_bytes = 1024;
 };
 
 }  // namespace tenslet

@@ -14,10 +14,11 @@ namespace tenslet::detail {
 /// Profilers show this name.
 inline std::string entry_name(const launch& step) { return text("tenslet_", step.kernel); }
 
-/// Takes the buffers and local memory in the launch's order, and then `packed_numbers`.
+/// Takes the buffers and local memory in the launch's order, and then `packed_numbers` or their table.
 inline std::string entry_point(const launch& step) {
   std::string members, parameters, arrays, call;
   std::size_t floats = 0, buffers = 0;
+  const std::string_view numbers = step.numbers_table ? "numbers->" : "numbers.";
   for (const argument& value : step.arguments) {
     if (!call.empty()) call += ", ";
     if (value.kind == argument::form::buffer) {
@@ -27,12 +28,12 @@ inline std::string entry_point(const launch& step) {
       append(call, "buffer", buffers++);
     } else if (value.kind == argument::form::indices) {
       append(members, value.type, ' ', value.name, "; ");
-      append(call, "numbers.", value.name);
+      append(call, numbers, value.name);
     } else if (value.kind == argument::form::floats) {
       const bool is_struct = !value.type.starts_with("float");
       append(call, '(', value.type, is_struct ? "){" : ")(");
       for (std::size_t each = 0; each < value.floats.size(); ++each)
-        append(call, each == 0 ? "" : ", ", "numbers.reals[", floats++, ']');
+        append(call, each == 0 ? "" : ", ", numbers, "reals[", floats++, ']');
       call += is_struct ? '}' : ')';
     } else if (value.kind == argument::form::local_memory) {
       append(parameters, "local ", value.type, "* ", value.name, "_memory, ");
@@ -47,8 +48,9 @@ inline std::string entry_point(const launch& step) {
               step.fixed_group_size
                   ? text("__attribute__((reqd_work_group_size(", step.group_size, ", 1, 1))) ")
                   : std::string(),
-              "void ", entry_name(step), '(', parameters, "packed_numbers numbers) {\n", arrays, "  ",
-              step.kernel, '(', call, ");\n}\n");
+              "void ", entry_name(step), '(', parameters,
+              step.numbers_table ? "const global packed_numbers* restrict" : "packed_numbers",
+              " numbers) {\n", arrays, "  ", step.kernel, '(', call, ");\n}\n");
 }
 
 /// The words of that struct: all indices, then all floats, so that only its end can have padding.
@@ -68,6 +70,15 @@ inline std::vector<std::int32_t> packed_numbers(const launch& step, bool wide_in
   }
   if (wide_indices && packed.size() % 2 != 0) packed.push_back(0);
   return packed;
+}
+
+/// What counts against CL_DEVICE_MAX_PARAMETER_SIZE, numbers included. No pointer has more than 8 bytes.
+inline std::int64_t argument_bytes(const launch& step, bool wide_indices) {
+  std::int64_t bytes = 4 * std::ssize(packed_numbers(step, wide_indices));
+  for (const argument& value : step.arguments) {
+    if (value.kind == argument::form::buffer || value.kind == argument::form::local_memory) bytes += 8;
+  }
+  return bytes;
 }
 
 }  // namespace tenslet::detail

@@ -11,7 +11,7 @@
 
 #include <tenslet/core/epilogue.hpp>
 #include <tenslet/kernels/common.hpp>
-#include <tenslet/plan/entry_point.hpp>
+#include <tenslet/plan/plan.hpp>
 #include <tenslet/plan/signature.hpp>
 
 /// The members of a struct of build options, each named once. Hana's reflection would do the same, at a cost
@@ -194,7 +194,7 @@ public:
   }
 
   [[gnu::noinline]] void finish() {
-    append(launch_.source, body_, entry_point(launch_));
+    launch_.source += body_;
     owner_.launches.push_back(std::move(launch_));
   }
 

@@ -42,7 +42,7 @@ public:
 
   /// For tensors whose types and layouts are known at run time.
   detail::request request() const {
-    return {what_, fused_, Operator::refusal, detail::candidates_for<Operator>};
+    return {shared(), fused_, Operator::refusal, detail::candidates_for<Operator>};
   }
 
   /// Checks and dispatches at compile time, if the mode and both tensors are tagged.
@@ -50,16 +50,18 @@ public:
   detail::request request_for() const {
     if constexpr (detail::tagged<In> && detail::tagged<Out> && Mode != detail::run_time_mode) {
       Operator::template assert_tags<Mode, In, Out>();
-      return {what_, fused_, Operator::refusal, detail::dispatch<Operator, Mode, In, Out>::list};
+      return {shared(), fused_, Operator::refusal, detail::dispatch<Operator, Mode, In, Out>::list};
     } else {
       return request();
     }
   }
 
-  const Operator& definition() const { return *what_; }
+  const Operator& definition() const { return *shared(); }
   const epilogue& fused() const { return fused_; }
 
 private:
+  const std::shared_ptr<const Operator>& shared() const { return detail::unless_moved(what_, "operation"); }
+
   std::shared_ptr<const Operator> what_;
   epilogue fused_;
 };

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,12 +64,23 @@ struct launch {
   /// Launches are one-dimensional: no device limits that dimension, and kernels divide cheaply.
   std::int64_t groups = 0;
   std::int64_t group_size = 1;
-  /// The kernel works with any group size, so the runtime may lower it to what the device allows.
+  /// The kernel works with any group size, so the planner may lower it to what the device allows.
   bool flexible_groups = false;
   /// The program is built for this size of group.
   bool fixed_group_size = false;
   /// Depends on constants alone, so a prepared operator runs it once.
   bool set_up = false;
+  /// The table that holds its numbers, if they are more than the device takes as an argument.
+  std::optional<buffer_id> numbers_table{};
+
+  /// Local arrays aside: only the compiler knows their size.
+  std::int64_t local_bytes() const {
+    std::int64_t total = 0;
+    for (const argument& value : arguments) {
+      if (value.kind == argument::form::local_memory) total += value.words[0];
+    }
+    return total;
+  }
 };
 
 struct plan {
@@ -126,6 +138,8 @@ inline std::string describe(const plan& steps) {
            each.group_size, "\n    options:", each.options, '\n');
     for (const argument& value : each.arguments)
       append(lines, "    ", value.name, " = ", describe(value), '\n');
+    if (each.numbers_table)
+      append(lines, "    the numbers travel in table ", each.numbers_table->number, '\n');
   }
   if (steps.own_bytes() > 0) append(lines, "  tables and scratch: ", steps.own_bytes(), " bytes\n");
   return lines;

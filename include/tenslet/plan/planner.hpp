@@ -2,12 +2,15 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tenslet/plan/candidate.hpp>
+#include <tenslet/plan/entry_point.hpp>
 
 namespace tenslet {
 
@@ -30,6 +33,16 @@ struct decision {
   std::string remarks{};
 };
 
+/// Why a driver will not have a plan that suits the device on paper. Without a reason, there is none.
+struct objection {
+  std::string reason{};
+  /// The largest group that might do, or 0 if groups are not the trouble.
+  std::int64_t group_size = 0;
+  bool needs_less_local_memory = false;
+  /// The driver's error, to be thrown if no other plan is left.
+  std::exception_ptr cause{};
+};
+
 inline bool needs_wide_indices(const problem& task, const plan& steps) {
   bool wide = steps.wide_indices;
   task.for_each_tensor([&](const descriptor& tensor) {
@@ -48,16 +61,12 @@ inline bool needs_wide_indices(const problem& task, const plan& steps) {
 /// Why the device cannot hold or run the plan, as far as that is known before a build.
 inline std::string device_refusal(const plan& steps, const device_info& device) {
   for (const launch& each : steps.launches) {
-    if (!each.flexible_groups && each.group_size > device.maximum_group_size) {
+    if (each.group_size > device.maximum_group_size) {
       return text("needs groups of ", each.group_size, " items; the device allows ",
                   device.maximum_group_size);
     }
-    std::int64_t local_bytes = 0;
-    for (const argument& value : each.arguments) {
-      if (value.kind == argument::form::local_memory) local_bytes += value.words[0];
-    }
-    if (local_bytes > device.local_memory_bytes) {
-      return text("needs ", local_bytes, " bytes of local memory; the device has ",
+    if (each.local_bytes() > device.local_memory_bytes) {
+      return text("needs ", each.local_bytes(), " bytes of local memory; the device has ",
                   device.local_memory_bytes);
     }
   }
@@ -73,6 +82,20 @@ constexpr bool is_made_for(suits devices, device_kind kind) {
   return devices == suits::all || (devices == suits::cpus) == (kind == device_kind::cpu);
 }
 
+/// Fits a launch's groups and arguments to the device where they can give way, and completes its program.
+inline void complete(launch& step, plan& owner, const device_info& device) {
+  if (step.flexible_groups && step.group_size > device.maximum_group_size) {
+    const std::int64_t items = step.groups * step.group_size;
+    while (step.group_size > std::max<std::int64_t>(device.maximum_group_size, 1)) step.group_size /= 2;
+    step.groups = ceil_divide(items, step.group_size);
+  }
+  if (argument_bytes(step, owner.wide_indices) > device.maximum_argument_bytes)
+    step.numbers_table = owner.add_table(packed_numbers(step, owner.wide_indices));
+  step.source += entry_point(step);
+  append(step.options, " -DWIDE_INDICES=", owner.wide_indices ? 1 : 0, " -cl-std=CL1.2 -w",
+         device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
 /// One candidate's complete plan, or its reason.
 inline planning plan_candidate(const problem& task, const candidate& kernel, const device_info& device,
                                const kernel_choice& choice, trial_builder* trial = nullptr) {
@@ -84,27 +107,43 @@ inline planning plan_candidate(const problem& task, const candidate& kernel, con
   if (choice.variant < 0 || choice.variant >= kernel.variants)
     return decline("has no variant ", choice.variant);
 
-  planning outcome = kernel.plan(task, {device, kernel.tiling, choice.variant, forced, trial});
+  // Planners count in teams of 32 items. Where a group holds fewer, only flexible launches pass the check
+  // below.
+  device_info assumed = device;
+  assumed.maximum_group_size = std::max<std::int64_t>(device.maximum_group_size, 32);
+  planning outcome = kernel.plan(task, {assumed, kernel.tiling, choice.variant, forced, trial});
   if (!outcome.reason.empty()) return outcome;
-  outcome.reason = device_refusal(outcome.steps, device);
   outcome.steps.wide_indices = choice.wide_indices || needs_wide_indices(task, outcome.steps);
-  for (launch& each : outcome.steps.launches) {
-    append(each.options, " -DWIDE_INDICES=", outcome.steps.wide_indices ? 1 : 0, " -cl-std=CL1.2 -w",
-           device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-  }
+  for (launch& each : outcome.steps.launches) complete(each, outcome.steps, device);
+  outcome.reason = device_refusal(outcome.steps, device);
   return outcome;
 }
 
-/// Walks the candidates. `accept` sees each plan and may still turn it down by returning a reason, since some
-/// limits are known only once a kernel is built. The problem must have passed `check`.
-template <class Accept>
+/// Lowers the limit that the objection is about. False if no smaller geometry can answer it.
+inline bool tighten(device_info& limits, const objection& raised) {
+  constexpr std::int64_t least_local_bytes = 4096;
+  if (raised.group_size > 0 && raised.group_size < limits.maximum_group_size) {
+    limits.maximum_group_size =
+        static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(raised.group_size)));
+    return true;
+  }
+  if (!raised.needs_less_local_memory || limits.local_memory_bytes <= least_local_bytes) return false;
+  limits.local_memory_bytes = std::max(limits.local_memory_bytes / 1024 * 768, least_local_bytes);
+  return true;
+}
+
+/// Walks the candidates. `review(kernel's name, plan)` may raise an `objection`, since some limits show only
+/// once a kernel is built. The kernel is then planned again within them, and gives way to the next only if
+/// that fails. The problem must have passed `check`.
+template <class Review>
 decision choose(const problem& task, std::span<const candidate> candidates, const device_info& device,
-                const kernel_choice& choice, trial_builder* trial, Accept accept) {
+                const kernel_choice& choice, trial_builder* trial, Review review) {
   decision made;
   if (element_count(task.output().extents) == 0) {
     made.kernel = "nothing";
     return made;
   }
+  std::exception_ptr last_failure;
   for (const candidate& kernel : candidates) {
     if (!choice.kernel.empty() && choice.kernel != kernel.name) continue;
     if (!made.kernel.empty()) {
@@ -113,7 +152,13 @@ decision choose(const problem& task, std::span<const candidate> candidates, cons
       continue;
     }
     planning outcome = plan_candidate(task, kernel, device, choice, trial);
-    if (outcome.reason.empty()) outcome.reason = accept(outcome.steps);
+    for (device_info limits = device; outcome.reason.empty();) {
+      const objection raised = review(kernel.name, outcome.steps);
+      if (raised.reason.empty()) break;
+      if (raised.cause) last_failure = raised.cause;
+      outcome = tighten(limits, raised) ? plan_candidate(task, kernel, limits, choice, trial)
+                                        : decline(raised.reason);
+    }
     if (outcome.reason.empty()) {
       made.kernel = kernel.name;
       made.variant = choice.variant;
@@ -123,14 +168,16 @@ decision choose(const problem& task, std::span<const candidate> candidates, cons
     }
   }
   if (!made.kernel.empty()) return made;
+  if (last_failure) std::rethrow_exception(last_failure);
   if (made.remarks.empty()) fail(task.what->name(), ": no kernel is named '", choice.kernel, "'");
   fail(task.what->name(), ": no kernel takes ", describe(task), '\n', made.remarks);
 }
 
 /// The choice that needs no device.
 inline decision choose(const problem& task, std::span<const candidate> candidates, const device_info& device,
-                       const kernel_choice& choice = {}) {
-  return choose(task, candidates, device, choice, nullptr, [](const plan&) { return std::string(); });
+                       const kernel_choice& choice = {}, trial_builder* trial = nullptr) {
+  return choose(task, candidates, device, choice, trial,
+                [](std::string_view, const plan&) { return objection(); });
 }
 
 inline std::string explain(const problem& task, const device_info& device, const decision& made) {

@@ -19,6 +19,13 @@ struct device {
   device_info info{};
 };
 
+struct device_survey {
+  /// In the loader's order.
+  std::vector<device> usable{};
+  /// A line for each other device, and for each platform that fails: its name, and why.
+  std::vector<std::string> passed_over{};
+};
+
 namespace detail {
 
 inline device_info describe_device(cl_device_id id) {
@@ -50,7 +57,23 @@ inline device_info describe_device(cl_device_id id) {
       .unified_memory = query<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE,
       .exact_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
       .subnormals = (floats & CL_FP_DENORM) != 0,
+      .maximum_argument_bytes =
+          static_cast<std::int64_t>(query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_PARAMETER_SIZE)),
   };
+}
+
+/// Why no kernel can run on the device, if that is so.
+inline std::string why_unusable(cl_device_id id) {
+  const auto words = [id](int name) { return query_text(clGetDeviceInfo, id, name); };
+  if (query<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) == CL_FALSE) return "is not available";
+  if (query<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) return "has no compiler";
+  const std::string language = words(CL_DEVICE_OPENCL_C_VERSION);
+  if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1"))
+    return text("has ", language, "; tenslet needs OpenCL C 1.2");
+  if (words(CL_DEVICE_PROFILE).starts_with("EMBEDDED") &&
+      words(CL_DEVICE_EXTENSIONS).find("cles_khr_int64") == std::string::npos)
+    return "has no 64-bit integers";
+  return {};
 }
 
 inline bool is_pocl(const device_info& info) { return info.platform == "Portable Computing Language"; }
@@ -74,11 +97,16 @@ inline bool matches(const device& candidate, std::size_t position, std::string_v
 }
 
 /// A GPU before a CPU, one with memory of its own before one without, then the most compute units.
-inline const device& best_device(const std::vector<device>& all, std::string_view wanted) {
+inline const device& best_device(const device_survey& found, std::string_view wanted) {
+  const std::vector<device>& all = found.usable;
+  std::string others;
+  for (const std::string& line : found.passed_over) append(others, "\npassed over: ", line);
   if (all.empty()) {
     throw error(
-        "no OpenCL device was found: install your GPU vendor's OpenCL driver, or PoCL to run on the CPU "
-        "(Debian and Ubuntu: apt install pocl-opencl-icd)");
+        text("no ", others.empty() ? "" : "usable ",
+             "OpenCL device was found: install your GPU vendor's OpenCL driver, or PoCL to run on the CPU "
+             "(Debian and Ubuntu: apt install pocl-opencl-icd)",
+             others));
   }
   const auto merit = [](const device_info& info) {
     return std::tuple(info.kind == device_kind::gpu, !info.unified_memory, info.compute_units);
@@ -92,14 +120,36 @@ inline const device& best_device(const std::vector<device>& all, std::string_vie
       best = &each;
   }
   if (best == nullptr)
-    fail("no OpenCL device matches '", wanted, "' (TENSLET_DEVICE); the devices are ", known);
+    fail("no OpenCL device matches '", wanted, "' (TENSLET_DEVICE); the devices are ", known, others);
   return *best;
+}
+
+inline std::vector<cl_device_id> devices_of(cl_platform_id platform) {
+  cl_uint count = 0;
+  const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+  if (code != CL_DEVICE_NOT_FOUND) check(code, "clGetDeviceIDs");
+  std::vector<cl_device_id> ids(code == CL_SUCCESS ? count : 0);
+  if (!ids.empty())
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr), "clGetDeviceIDs");
+  return ids;
+}
+
+inline void add_device(device_survey& found, cl_device_id id, std::string_view platform) {
+  std::string name = "a device", reason;
+  try {
+    name = query_text(clGetDeviceInfo, id, CL_DEVICE_NAME);
+    reason = why_unusable(id);
+    if (reason.empty()) return found.usable.push_back({id, describe_device(id)});
+  } catch (const opencl_error& failure) {
+    reason = failure.what();
+  }
+  found.passed_over.push_back(text(name, " of ", platform, ": ", reason));
 }
 
 }  // namespace detail
 
-/// Every device of every platform, in the loader's order.
-inline std::vector<device> devices() {
+/// Asks every platform for its devices. One broken driver does not hide the others.
+inline device_survey survey_devices() {
   constexpr cl_int no_platform = -1001;  // CL_PLATFORM_NOT_FOUND_KHR
   cl_uint count = 0;
   const cl_int code = clGetPlatformIDs(0, nullptr, &count);
@@ -107,22 +157,26 @@ inline std::vector<device> devices() {
   std::vector<cl_platform_id> platforms(count);
   if (count > 0) detail::check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
 
-  std::vector<device> found;
-  for (cl_platform_id platform : platforms) {
-    const cl_int listed = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-    if (listed == CL_DEVICE_NOT_FOUND) continue;
-    detail::check(listed, "clGetDeviceIDs");
-    std::vector<cl_device_id> ids(count);
-    detail::check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr), "clGetDeviceIDs");
-    for (cl_device_id id : ids) found.push_back({id, detail::describe_device(id)});
+  device_survey found;
+  for (std::size_t position = 0; position < platforms.size(); ++position) {
+    std::string name = detail::text("platform ", position);
+    try {
+      name = detail::query_text(clGetPlatformInfo, platforms[position], CL_PLATFORM_NAME);
+      for (cl_device_id id : detail::devices_of(platforms[position])) detail::add_device(found, id, name);
+    } catch (const opencl_error& failure) {
+      found.passed_over.push_back(detail::text(name, ": ", failure.what()));
+    }
   }
   return found;
 }
 
+/// Every device that tenslet can use, in the loader's order.
+inline std::vector<device> devices() { return survey_devices().usable; }
+
 /// The best device, or the best of those that the environment variable TENSLET_DEVICE names.
 inline device default_device() {
   const char* wanted = std::getenv("TENSLET_DEVICE");
-  return detail::best_device(devices(), wanted == nullptr ? "" : wanted);
+  return detail::best_device(survey_devices(), wanted == nullptr ? "" : wanted);
 }
 
 }  // namespace tenslet

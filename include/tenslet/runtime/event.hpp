@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -50,4 +51,15 @@ struct launch_options {
   std::vector<event> after{};
 };
 
+namespace detail {
+
+inline std::vector<cl_event> wait_list(std::span<const event> events) {
+  std::vector<cl_event> waited;
+  for (const event& each : events) {
+    if (each.get() != nullptr) waited.push_back(each.get());
+  }
+  return waited;
+}
+
+}  // namespace detail
 }  // namespace tenslet

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include <tenslet/plan/entry_point.hpp>
+#include <tenslet/plan/planner.hpp>
 #include <tenslet/runtime/event.hpp>
 #include <tenslet/runtime/first_launches.hpp>
 #include <tenslet/runtime/program_cache.hpp>
@@ -22,18 +23,38 @@ using call_buffers = std::array<std::span<const cl_mem>, 4>;
 
 enum class launches { set_up, main, all };
 
-/// Safe to run from many threads. It holds none of the caller's buffers, and must not outlive its queue.
+/// A program, the size of its groups, and the local memory that it is given.
+using launch_key = std::tuple<cl_program, std::size_t, std::int64_t>;
+using refused_launches = std::map<launch_key, objection>;
+
+/// The driver would not enqueue a kernel, for a reason that another kernel or geometry may not share.
+class launch_error : public opencl_error {
+public:
+  launch_error(const std::string& message, cl_int code, launch_key refused)
+      : opencl_error(message, code), refused_(std::move(refused)) {}
+  const launch_key& refused() const { return refused_; }
+
+private:
+  launch_key refused_;
+};
+
+/// Runs must take turns. It holds none of the caller's buffers, and must not outlive its queue.
 class executable {
 public:
-  /// If `refusal()` is not empty afterwards, the device cannot run the plan.
-  executable(const command_queue& queue, program_cache& programs, const plan& steps) : queue_(queue) {
+  /// If `refusal()` has a reason afterwards, the device cannot run the plan.
+  executable(const command_queue& queue, program_cache& programs, const plan& steps,
+             const refused_launches& refused)
+      : queue_(queue) {
     for (const launch& each : steps.launches) {
       if (each.groups == 0) continue;
       stages_.push_back({.kernel = programs.kernel(entry_name(each), each.source, each.options),
                          .set_up = each.set_up,
-                         .compiles_at_launch = is_pocl(queue.device().info)});
-      refusal_ = fit(stages_.back(), each);
-      if (!refusal_.empty()) return;
+                         .compiles_at_launch = is_pocl(queue.device().info),
+                         .global_size = static_cast<std::size_t>(each.groups * each.group_size),
+                         .group_size = static_cast<std::size_t>(each.group_size),
+                         .local_bytes = each.local_bytes()});
+      refusal_ = review(stages_.back(), refused);
+      if (!refusal_.reason.empty()) return;
     }
     for (const auto& table : steps.tables) {
       own_buffers_.push_back(queue.allocate(static_cast<std::int64_t>(table.size()), table.data()));
@@ -46,11 +67,10 @@ public:
     }
   }
 
-  const std::string& refusal() const { return refusal_; }
+  const objection& refusal() const { return refusal_; }
 
   /// Never blocks. Without options it allocates nothing, returns no event, and takes its turn on any queue.
   event run(const call_buffers& buffers, launches which, const launch_options* options = nullptr) {
-    const std::lock_guard lock(mutex_);
     if (options != nullptr) return run_after(options->after, buffers, which);
     bool launched = false;
     for (stage& each : stages_) {
@@ -74,6 +94,7 @@ private:
     bool compiles_at_launch = false;
     std::size_t global_size = 0;
     std::size_t group_size = 0;
+    std::int64_t local_bytes = 0;
     std::vector<bound_argument> call_arguments{};
   };
 
@@ -81,34 +102,46 @@ private:
     return which == launches::all || each.set_up == (which == launches::set_up);
   }
 
-  /// A built kernel may allow smaller groups than its device does.
-  std::string fit(stage& built, const launch& wanted) const {
-    cl_device_id id = queue_.device().id;
-    const device_info& device = queue_.device().info;
-    const auto limit =
-        std::min(device.maximum_group_size,
-                 static_cast<std::int64_t>(query<std::size_t>(clGetKernelWorkGroupInfo, built.kernel.get(),
-                                                              id, CL_KERNEL_WORK_GROUP_SIZE)));
-    std::int64_t group_size = wanted.group_size;
-    while (wanted.flexible_groups && group_size > limit) group_size /= 2;
-    if (group_size > limit)
-      return text("needs groups of ", group_size, " items; as built, it allows ", limit);
+  static launch_key key_of(const stage& built) {
+    return {query<cl_program>(clGetKernelInfo, built.kernel.get(), CL_KERNEL_PROGRAM), built.group_size,
+            built.local_bytes};
+  }
 
-    auto local_bytes = static_cast<std::int64_t>(
-        query<cl_ulong>(clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_LOCAL_MEM_SIZE));
-    for (const argument& value : wanted.arguments) {
-      if (value.kind == argument::form::local_memory) local_bytes += value.words[0];
+  /// A built kernel may allow smaller groups than its device does, and take more local memory than was
+  /// planned.
+  objection review(const stage& built, const refused_launches& refused) const {
+    const auto& [id, device] = queue_.device();
+    const auto limit =
+        query<std::size_t>(clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_WORK_GROUP_SIZE);
+    if (built.group_size > limit) {
+      return {.reason = text("needs groups of ", built.group_size, " items; as built, it allows ", limit),
+              .group_size = static_cast<std::int64_t>(limit)};
     }
+    const std::int64_t local_bytes =
+        built.local_bytes + static_cast<std::int64_t>(query<cl_ulong>(
+                                clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_LOCAL_MEM_SIZE));
     // NVIDIA's driver reports a few bytes more than a kernel takes, even for one that fills local memory
     // exactly.
     constexpr std::int64_t overstatement = 32;
     if (local_bytes > device.local_memory_bytes + overstatement) {
-      return text("needs ", local_bytes, " bytes of local memory; the device has ",
-                  device.local_memory_bytes);
+      return {.reason = text("as built, needs ", local_bytes, " bytes of local memory; the device has ",
+                             device.local_memory_bytes),
+              .needs_less_local_memory = true};
     }
-    built.group_size = static_cast<std::size_t>(group_size);
-    built.global_size = static_cast<std::size_t>(round_up(wanted.groups * wanted.group_size, group_size));
-    return {};
+    const auto known = refused.empty() ? refused.end() : refused.find(key_of(built));
+    return known == refused.end() ? objection() : known->second;
+  }
+
+  /// Codes past those of the standard are a vendor's own, and say nothing certain.
+  [[noreturn, gnu::cold]] static void throw_failed_launch(const stage& built, cl_int code) {
+    const bool blames_kernel = code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
+                               code == CL_INVALID_GLOBAL_WORK_SIZE || code == CL_OUT_OF_RESOURCES ||
+                               code == CL_INVALID_PROGRAM_EXECUTABLE || code == CL_BUILD_PROGRAM_FAILURE ||
+                               code <= -1000;
+    if (!blames_kernel) throw_opencl_error(code, "clEnqueueNDRangeKernel");
+    throw launch_error(
+        text("clEnqueueNDRangeKernel failed with ", error_name(code), " for groups of ", built.group_size),
+        code, key_of(built));
   }
 
   static void set(const stage& built, cl_uint position, std::size_t bytes, const void* value) {
@@ -117,6 +150,11 @@ private:
 
   void set_fixed_arguments(stage& built, const launch& wanted, const plan& steps) const {
     cl_uint position = 0;
+    const auto set_own = [&](buffer_id id) {
+      const std::size_t number = id.number + (id.kind == buffer_id::role::scratch ? steps.tables.size() : 0);
+      cl_mem memory = own_buffers_[number]->memory.get();
+      set(built, position++, sizeof(cl_mem), &memory);
+    };
     for (const argument& value : wanted.arguments) {
       const buffer_id id = value.buffer;
       if (value.kind == argument::form::local_memory) {
@@ -124,12 +162,10 @@ private:
       } else if (value.kind == argument::form::buffer && id.kind < buffer_id::role::table) {
         built.call_arguments.push_back({position++, id});
       } else if (value.kind == argument::form::buffer) {
-        const std::size_t number =
-            id.number + (id.kind == buffer_id::role::scratch ? steps.tables.size() : 0);
-        cl_mem memory = own_buffers_[number]->memory.get();
-        set(built, position++, sizeof(cl_mem), &memory);
+        set_own(id);
       }
     }
+    if (wanted.numbers_table) return set_own(*wanted.numbers_table);
     const std::vector<std::int32_t> numbers = packed_numbers(wanted, steps.wide_indices);
     set(built, position, std::span(numbers).size_bytes(), numbers.data());
   }
@@ -141,11 +177,11 @@ private:
       set(each, position, sizeof(cl_mem), &buffers[static_cast<std::size_t>(id.kind)][id.number]);
     }
     cl_event done = nullptr;
-    check(clEnqueueNDRangeKernel(queue_.get(), each.kernel.get(), 1, nullptr, &each.global_size,
-                                 &each.group_size, static_cast<cl_uint>(after.size()),
-                                 after.empty() ? nullptr : after.data(),
-                                 needs_event || each.compiles_at_launch ? &done : nullptr),
-          "clEnqueueNDRangeKernel");
+    const cl_int code = clEnqueueNDRangeKernel(queue_.get(), each.kernel.get(), 1, nullptr, &each.global_size,
+                                               &each.group_size, static_cast<cl_uint>(after.size()),
+                                               after.empty() ? nullptr : after.data(),
+                                               needs_event || each.compiles_at_launch ? &done : nullptr);
+    if (code != CL_SUCCESS) throw_failed_launch(each, code);
     handle owned(done);
     if (std::exchange(each.compiles_at_launch, false)) count_until_ended(done);
     return owned;
@@ -156,11 +192,8 @@ private:
     // A run that has failed must not take all later ones with it.
     if (scratch_user_.has_ended()) scratch_user_ = {};
     const event earlier_user = scratch_user_;
-    std::vector<cl_event> after;
+    std::vector<cl_event> after = wait_list(events);
     if (earlier_user.get() != nullptr) after.push_back(earlier_user.get());
-    for (const event& each : events) {
-      if (each.get() != nullptr) after.push_back(each.get());
-    }
     event last;
     for (stage& each : stages_) {
       if (!is_among(each, which)) continue;
@@ -175,17 +208,14 @@ private:
             "clEnqueueMarkerWithWaitList");
       last = event(handle(done));
     }
-    // Another queue may wait for an event only once its own has been flushed.
-    check(clFlush(queue_.get()), "clFlush");
-    return last;
+    return queue_.flushed(last);
   }
 
   const command_queue& queue_;
   std::vector<stage> stages_;
   std::vector<std::shared_ptr<const buffer>> own_buffers_;
-  std::string refusal_;
+  objection refusal_;
   bool has_scratch_ = false;
-  std::mutex mutex_;
   event scratch_user_;
 };
 

@@ -29,7 +29,7 @@ private:
   cl_int code_;
 };
 
-/// The device's compiler rejected a program. The message ends with its log.
+/// The driver could not make a kernel of a program. The message ends with the compiler's log.
 class build_error : public opencl_error {
 public:
   using opencl_error::opencl_error;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,15 @@ struct build_statistics {
   std::int64_t programs_loaded = 0;
   /// Built, but not written to the disk cache: it is read-only, full or too small.
   std::int64_t programs_not_saved = 0;
+  /// Plans that kept their kernel, with smaller groups or less local memory, because the driver asked for it.
+  std::int64_t geometry_fallbacks = 0;
+  /// Plans that took another kernel because the driver could not build or launch the best, and variants that
+  /// `tune` passed over for that reason.
+  std::int64_t kernel_fallbacks = 0;
+  /// Sets of a vendor's instructions that its compiler refused. Their portable twins run.
+  std::int64_t instruction_fallbacks = 0;
+  /// What the driver held against the kernel that gave way last.
+  std::string last_kernel_fallback{};
 };
 
 namespace detail {
@@ -36,50 +46,98 @@ public:
   }
 
   /// A kernel object of the caller's own, since setting arguments on a shared one is not thread-safe. Only
-  /// threads that want the same program wait for its build.
+  /// threads that want the same program wait for its build. Throws `build_error` if the driver fails at that;
+  /// the failure is remembered unless it may pass.
   handle<cl_kernel> kernel(const std::string& name, const std::string& source, const std::string& options) {
-    const device_info& info = device_.info;
-    const std::string key =
-        text(info.platform, '\n', info.name, '\n', info.driver, '\n', options, '\n', source);
+    const std::string key = key_of(source, options);
     std::unique_lock cache_lock(mutex_);
     entry& found = programs_[key];
     const std::shared_ptr<const binary_store> store = store_;
     cache_lock.unlock();
 
     const std::lock_guard build_lock(found.mutex);
+    if (found.failure) throw build_error(*found.failure);
     if (!found.program && store) found.program = load(*store, key, options);
     const bool is_new = !found.program;
-    if (is_new) found.program = build(name, source, options);
-    // Some drivers compile as late as this, so the binary is taken afterwards.
-    handle<cl_kernel> made = create("clCreateKernel", clCreateKernel, found.program.get(), name.c_str());
+    handle<cl_kernel> made;
+    try {
+      if (is_new) found.program = build(name, source, options);
+      // Some drivers compile as late as this, so the binary is taken afterwards.
+      cl_int code = CL_SUCCESS;
+      made = handle(clCreateKernel(found.program.get(), name.c_str(), &code));
+      if (code != CL_SUCCESS) throw failure_of("clCreateKernel", code, found.program.get(), name, options);
+    } catch (const build_error& failure) {
+      if (!may_pass(failure.code())) found.failure = failure;
+      throw;
+    }
     if (is_new && store && !store->save(key, binary_of(found.program.get()))) ++not_saved_;
     if (!watching_exit_.exchange(true)) watch_for_exit();
     return made;
   }
 
-  /// `source` defines a kernel named `trial`.
-  bool builds(std::string_view source) override {
-    const std::string program(source);
+  bool builds(std::string_view source) override { return trial_refusal(source).empty(); }
+
+  /// Why the driver will not build `source`, which defines a kernel named `trial`; or nothing. A context
+  /// keeps to its first verdict. The disk cache keeps a refusal too, unless that may pass.
+  std::string trial_refusal(std::string_view source) {
+    const std::string program(source), options = "-cl-std=CL1.2 -w";
     std::unique_lock lock(mutex_);
     if (const auto known = trials_.find(program); known != trials_.end()) return known->second;
+    const std::shared_ptr<const binary_store> store = store_;
     lock.unlock();
-    bool accepted = true;
+
+    const std::string key = text("refused trial\n", key_of(program, options));
+    std::string refusal = store ? store->load(key).value_or("") : "";
     try {
-      kernel("trial", program, "-cl-std=CL1.2 -w");
-    } catch (const build_error&) {
-      accepted = false;
+      if (refusal.empty()) kernel("trial", program, options);
+    } catch (const build_error& failure) {
+      refusal = error_name(failure.code());
+      if (store && !may_pass(failure.code()) && !store->save(key, refusal)) ++not_saved_;
     }
     lock.lock();
-    return trials_[program] = accepted;
+    const auto [verdict, is_first] = trials_.emplace(program, refusal);
+    if (is_first && !refusal.empty()) ++refused_trials_;
+    return verdict->second;
   }
 
-  build_statistics statistics() const { return {built_, loaded_, not_saved_}; }
+  build_statistics statistics() const {
+    return {.programs_built = built_,
+            .programs_loaded = loaded_,
+            .programs_not_saved = not_saved_,
+            .instruction_fallbacks = refused_trials_};
+  }
 
 private:
   struct entry {
     std::mutex mutex;
     handle<cl_program> program;
+    std::optional<build_error> failure;
   };
+
+  /// Whether the code tells of the moment rather than of the program.
+  static bool may_pass(cl_int code) {
+    return code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES ||
+           code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_DEVICE_NOT_AVAILABLE ||
+           code == CL_COMPILER_NOT_AVAILABLE;
+  }
+
+  std::string key_of(const std::string& source, const std::string& options) const {
+    const device_info& info = device_.info;
+    return text(info.platform, '\n', info.name, '\n', info.driver, '\n', options, '\n', source);
+  }
+
+  build_error failure_of(std::string_view call, cl_int code, cl_program program, const std::string& name,
+                         const std::string& options) const {
+    std::string log;
+    try {
+      log = query_text(clGetProgramBuildInfo, program, device_.id, CL_PROGRAM_BUILD_LOG);
+    } catch (const opencl_error& no_log) {
+      log = text("there is no log: ", no_log.what());
+    }
+    return {text("building ", name, " for ", device_.info.name, " failed in ", call, " with ",
+                 error_name(code), "\noptions:", options, '\n', log),
+            code};
+  }
 
   handle<cl_program> build(const std::string& name, const std::string& source, const std::string& options) {
     const char* letters = source.c_str();
@@ -89,13 +147,7 @@ private:
     // parameters.
     const std::string flags = text(options, device_.info.platform == "Oclgrind" ? " -Drestrict=" : "");
     const cl_int code = clBuildProgram(program.get(), 1, &device_.id, flags.c_str(), nullptr, nullptr);
-    if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY) {
-      throw build_error(
-          text("building ", name, " for ", device_.info.name, " failed\noptions:", flags, '\n',
-               query_text(clGetProgramBuildInfo, program.get(), device_.id, CL_PROGRAM_BUILD_LOG)),
-          code);
-    }
-    check(code, "clBuildProgram");
+    if (code != CL_SUCCESS) throw failure_of("clBuildProgram", code, program.get(), name, flags);
     ++built_;
     return program;
   }
@@ -136,8 +188,8 @@ private:
   std::mutex mutex_;
   std::map<std::string, entry> programs_;
   std::shared_ptr<const binary_store> store_;
-  std::map<std::string, bool> trials_;
-  std::atomic<std::int64_t> built_ = 0, loaded_ = 0, not_saved_ = 0;
+  std::map<std::string, std::string> trials_;
+  std::atomic<std::int64_t> built_ = 0, loaded_ = 0, not_saved_ = 0, refused_trials_ = 0;
   std::atomic<bool> watching_exit_ = false;
 };
 

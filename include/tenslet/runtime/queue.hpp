@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include <tenslet/core/epilogue.hpp>
 #include <tenslet/runtime/device.hpp>
+#include <tenslet/runtime/event.hpp>
 
 namespace tenslet::detail {
 
@@ -18,11 +20,18 @@ struct buffer {
   std::int64_t bytes = 0;
   cl_context context = nullptr;
   /// The allocation that this is a part of, and where in it this starts. A sub-buffer has another's.
+  /// All buffers over the application's own memory count as parts of one: null, with their address as start.
   cl_mem root = nullptr;
   std::int64_t start = 0;
   /// What kernels may do with it, by the flags that it was created with.
   bool readable = true;
   bool writable = true;
+  /// Likewise for the host.
+  bool host_readable = true;
+  bool host_writable = true;
+
+  /// Kernels take a buffer to start on 16 bytes. Only the application's own memory may not.
+  bool is_misaligned() const { return root == nullptr && start % 16 != 0; }
 };
 
 class command_queue {
@@ -47,6 +56,8 @@ public:
         handle<cl_context>::share(query<cl_context>(clGetCommandQueueInfo, borrowed, CL_QUEUE_CONTEXT));
     device_.id = query<cl_device_id>(clGetCommandQueueInfo, borrowed, CL_QUEUE_DEVICE);
     device_.info = describe_device(device_.id);
+    if (const std::string reason = why_unusable(device_.id); !reason.empty())
+      fail("context::borrow: ", device_.info.name, ' ', reason);
     in_order_ = (query<cl_command_queue_properties>(clGetCommandQueueInfo, borrowed, CL_QUEUE_PROPERTIES) &
                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     watch_for_exit_once();
@@ -70,6 +81,26 @@ public:
     if (!in_order_)
       check(clEnqueueBarrierWithWaitList(get(), 0, nullptr, nullptr), "clEnqueueBarrierWithWaitList");
   }
+
+  /// Later commands wait for `after`; or, if that names no event, for all earlier commands. So does the
+  /// result.
+  event fence(std::span<const event> after = {}) const {
+    const std::vector<cl_event> waited = wait_list(after);
+    cl_event done = nullptr;
+    check(clEnqueueBarrierWithWaitList(get(), static_cast<cl_uint>(waited.size()),
+                                       waited.empty() ? nullptr : waited.data(), &done),
+          "clEnqueueBarrierWithWaitList");
+    return event(handle(done));
+  }
+
+  /// Another queue may wait for an event only once its own has been flushed.
+  event flushed(event last) const {
+    check(clFlush(get()), "clFlush");
+    return last;
+  }
+
+  /// Held by a call for as long as it works on `aligned_copies`.
+  std::mutex& staging_mutex() const { return staging_mutex_; }
 
   /// A copy of `contents`; or, without them, memory that holds anything.
   std::shared_ptr<const buffer> allocate(std::int64_t bytes, const void* contents = nullptr) const {
@@ -127,15 +158,24 @@ public:
       fail("the buffer belongs to another OpenCL context");
     }
     const auto parent = query<cl_mem>(clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-    const auto flags = query<cl_mem_flags>(clGetMemObjectInfo, memory, CL_MEM_FLAGS);
+    cl_mem root = parent != nullptr ? parent : memory;
+    // A sub-buffer has its parent's restrictions, though not every driver lists them.
+    const auto flags = query<cl_mem_flags>(clGetMemObjectInfo, memory, CL_MEM_FLAGS) |
+                       query<cl_mem_flags>(clGetMemObjectInfo, root, CL_MEM_FLAGS);
     const auto made = std::make_shared<buffer>();
     made->memory = handle<cl_mem>::share(memory);
     made->bytes = static_cast<std::int64_t>(query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE));
     made->context = context();
-    made->root = parent != nullptr ? parent : memory;
+    made->root = root;
     made->start = static_cast<std::int64_t>(query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_OFFSET));
     made->readable = (flags & CL_MEM_WRITE_ONLY) == 0;
     made->writable = (flags & CL_MEM_READ_ONLY) == 0;
+    made->host_readable = (flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
+    made->host_writable = (flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
+    if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+      made->root = nullptr;
+      made->start += reinterpret_cast<std::intptr_t>(query<void*>(clGetMemObjectInfo, root, CL_MEM_HOST_PTR));
+    }
     return made;
   }
 
@@ -151,6 +191,7 @@ private:
   handle<cl_command_queue> queue_;
   bool owned_ = false;
   bool in_order_ = true;
+  mutable std::mutex staging_mutex_;
 };
 
 }  // namespace tenslet::detail
