@@ -77,7 +77,8 @@ void keep_aspect_ratio(const node_view& node, std::span<axis_resize* const> list
   }
   for (axis_resize* axis : listed) {
     axis->scale = scale;
-    axis->output = std::llround(scale * static_cast<double>(axis->input));
+    // ONNX Runtime's product is in f32, which decides a tie.
+    axis->output = std::llround(static_cast<float>(scale) * static_cast<float>(axis->input));
   }
 }
 

@@ -34,13 +34,19 @@ KERNEL void pool_cells(const global input_type* restrict input, view input_view,
   if (item_index() > last) return;
   const int rows = down.y - down.x, columns = across.y - across.x;
   partial whole = EMPTY_PARTIAL;
+  float carried = 0.0f;
 #pragma unroll 1
   for (int y = 0; y < rows; ++y, row += width) {
     // Most windows are narrow, and need no loop across.
 #pragma unroll
     for (int x = 0; x < 4; ++x) whole = combined(whole, partial_of(x < columns ? row[x] : neutral_element()));
 #pragma unroll 4
-    for (int x = 4; x < columns; ++x) whole = combined(whole, partial_of(row[x]));
+    for (int x = 4; x < columns; ++x) {
+      whole = combined(whole, partial_of(row[x]));
+      carry_partials(x, &carried, &whole, 1);
+    }
+    carry_partials(0, &carried, &whole, 1);
   }
+  add_carried_partials(&carried, &whole, 1);
   output[output_offset(output_view, at)] = finished(&fused, whole, divisor_of(rows * columns), at);
 }

@@ -12,15 +12,18 @@ typedef struct {
   index_t features, rows, columns, pixel, pitch;
 } tile_shape;
 
+// A long sum takes these rows by themselves, so that the line is rounded once for them all.
 INLINE void combine_lanes(partial* held, const local partial* line, const global input_type* from,
                           index_t row_step, int rows) {
 #pragma unroll
-  for (int lane = 0; lane < LANES; ++lane) held[lane] = line[lane];
+  for (int lane = 0; lane < LANES; ++lane) held[lane] = LONG_SUMS ? EMPTY_PARTIAL : line[lane];
 #pragma unroll 1
   for (int row = 0; row < rows; ++row, from += row_step) {
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) held[lane] = combined(held[lane], partial_of(from[lane]));
   }
+#pragma unroll
+  for (int lane = 0; LONG_SUMS && lane < LANES; ++lane) held[lane] = combined(held[lane], line[lane]);
 }
 
 INLINE void keep_lanes(local partial* line, const partial* held) {
@@ -34,10 +37,10 @@ INLINE void combine_rows(local partial* line, const global input_type* from, int
   if (length < LANES) {
 #pragma unroll 1
     for (int each = 0; each < length; ++each) {
-      partial whole = line[each];
+      partial whole = LONG_SUMS ? EMPTY_PARTIAL : line[each];
 #pragma unroll 1
       for (int row = 0; row < rows; ++row) whole = combined(whole, partial_of(from[row * row_step + each]));
-      line[each] = whole;
+      line[each] = LONG_SUMS ? combined(whole, line[each]) : whole;
     }
     return;
   }
@@ -112,13 +115,16 @@ INLINE void finish_pixel(const epilogue_state* fused, global output_type* to, in
                          const local partial* line, int step, int taps_across, int features, divisor by,
                          coordinate at) {
   partial held[LANES], whole[LANES];
+  float carried[LANES] = {0.0f};
 #pragma unroll
   for (int lane = 0; lane < LANES; ++lane) held[lane] = EMPTY_PARTIAL;
 #pragma unroll 1
   for (int tap = 0; tap < taps_across; ++tap, line += step) {
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) held[lane] = combined(held[lane], line[lane]);
+    carry_partials(tap + 1, carried, held, LANES);
   }
+  add_carried_partials(carried, held, LANES);
 #pragma unroll
   for (int lane = 0; lane < LANES; ++lane) whole[lane] = held[lane];
   if (features >= LANES && to_step == 1) {
@@ -178,8 +184,7 @@ KERNEL void pool_lines(const global input_type* restrict input, view input_view,
   }
 }
 
-// A window that is a whole plane, and one run in memory. Sums start afresh now and then, to lose fewer
-// digits.
+// A window that is a whole plane, and one run in memory. The lanes start afresh after 256 terms.
 KERNEL void pool_whole_planes(const global input_type* restrict input, view input_view,
                               global output_type* restrict output, view output_view, pool_geometry windows,
                               walk order, tile_shape tile, index_t feature_step,
@@ -194,6 +199,7 @@ KERNEL void pool_whole_planes(const global input_type* restrict input, view inpu
     if (is_element(output_view, at)) {
       const global input_type* from = input + input_offset(input_view, at);
       partial whole = EMPTY_PARTIAL, held[LANES];
+      float carried = 0.0f;
       // For planes too short for the hardware to notice.
       fetch_ahead(from, 2048);
       fetch_ahead(from, 2048 + 64);
@@ -209,10 +215,12 @@ KERNEL void pool_whole_planes(const global input_type* restrict input, view inpu
           for (int lane = 0; lane < gap; ++lane) held[lane] = combined(held[lane], held[lane + gap]);
         }
         whole = combined(whole, held[0]);
+        carry_partials(0, &carried, &whole, 1);
       }
 #pragma unroll 1
       for (index_t each = runs * LANES; each < length; ++each)
         whole = combined(whole, partial_of(from[each]));
+      add_carried_partials(&carried, &whole, 1);
       result = finished(&fused, whole, by, at);
     }
     output[output_offset(output_view, at)] = result;

@@ -2,6 +2,7 @@
 // combine in any order, so kernels are free to share them between windows.
 //
 // WIDE_SUMS  an integer sum needs more than 32 bits
+// LONG_SUMS  a float sum must be carried, as in common/sums.cl
 // PACKED     maxima keep the width of their elements, so that a CPU's vectors hold more of them
 // PTX        NVIDIA's instructions are available
 // ARGMAX     a maximum carries its position
@@ -117,6 +118,14 @@ INLINE partial combined(partial one, partial other) {
 #else
   return one + other;
 #endif
+}
+
+// `carry_at` and `add_carried` for partial results, which are floats wherever those do anything.
+INLINE void carry_partials(index_t term, float* carried, partial* sums, int count) {
+  carry_at(term, carried, (float*)sums, count);
+}
+INLINE void add_carried_partials(const float* carried, partial* sums, int count) {
+  add_carried(carried, (float*)sums, count);
 }
 
 // The element that changes no result.

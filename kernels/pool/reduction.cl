@@ -19,8 +19,15 @@ typedef struct {
   index_t slices_down, windows, first_gap;
 } sharing;
 
+// What a long sum keeps besides its partial results.
+typedef struct {
+  float carried[FEATURES];
+  index_t batches;
+} carrier;
+
 // Combines `count` loads that lie `step` elements apart.
-INLINE void combine_loads(partial* whole, const global input_type* from, index_t step, index_t count) {
+INLINE void combine_loads(partial* whole, carrier* rest, const global input_type* from, index_t step,
+                          index_t count) {
 #pragma unroll 1
   for (; count > 0; count -= LOADS, from += LOADS * step) {
     piece batch[pieces], loaded[pieces];
@@ -32,11 +39,12 @@ INLINE void combine_loads(partial* whole, const global input_type* from, index_t
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane)
       whole[lane % FEATURES] = combined(whole[lane % FEATURES], partial_in(batch, lane, LOADS));
+    carry_partials(++rest->batches, rest->carried, whole, FEATURES);
   }
 }
 
-INLINE void combine_window(partial* whole, const global input_type* input, view tensor, pool_geometry windows,
-                           coordinate at, sharing share, index_t slice) {
+INLINE void combine_window(partial* whole, carrier* rest, const global input_type* input, view tensor,
+                           pool_geometry windows, coordinate at, sharing share, index_t slice) {
   const taps z = taps_of(windows.z, at.z), y = taps_of(windows.y, at.y), x = taps_of(windows.x, at.x);
   const index_t across = take_digit(&slice, share.slices_across),
                 down = share.slices_down * windows.y.dilation;
@@ -45,17 +53,17 @@ INLINE void combine_window(partial* whole, const global input_type* input, view 
   for (at.z = z.first; at.z < z.end; at.z += windows.z.dilation) {
     for (at.x = x.first + across * windows.x.dilation; at.x < x.end;
          at.x += share.slices_across.divisor * windows.x.dilation) {
-      combine_loads(whole, input + input_offset(tensor, at), down * input_step(tensor, AXIS_Y), count);
+      combine_loads(whole, rest, input + input_offset(tensor, at), down * input_step(tensor, AXIS_Y), count);
     }
   }
 }
 
 // The plane may start anywhere: the elements before its first aligned run, and after its last, come singly.
-INLINE void combine_plane(partial* whole, const global input_type* input, index_t start, index_t length,
-                          index_t slice, index_t slices) {
+INLINE void combine_plane(partial* whole, carrier* rest, const global input_type* input, index_t start,
+                          index_t length, index_t slice, index_t slices) {
   const index_t head = min(-start & (WIDTH - 1), length), runs = (length - head) / WIDTH,
                 loose = length - runs * WIDTH;
-  combine_loads(whole, input + start + head + slice * WIDTH, slices * WIDTH,
+  combine_loads(whole, rest, input + start + head + slice * WIDTH, slices * WIDTH,
                 taps_within(runs - slice, slices));
   for (index_t each = slice; each < loose; each += slices) {
     whole[0] = combined(whole[0], partial_of(input[start + (each < head ? each : each + runs * WIDTH)]));
@@ -105,13 +113,15 @@ KERNEL void pool_reduction(const global input_type* restrict input, view input_v
   const bool loads = stores && is_element(output_view, at);
 
   partial whole[FEATURES];
+  carrier rest = {{0.0f}, 0};
 #pragma unroll
   for (int each = 0; each < FEATURES; ++each) whole[each] = EMPTY_PARTIAL;
   const index_t own_slice = part * share.slices.divisor + slice, length = windows.y.input;
 #if SOURCE == FROM_WINDOWS
-  if (loads) combine_window(whole, input, input_view, windows, at, share, own_slice);
+  if (loads) combine_window(whole, &rest, input, input_view, windows, at, share, own_slice);
 #elif SOURCE == FROM_PLANES
-  if (loads) combine_plane(whole, input, input_offset(input_view, at), length, own_slice, share.slices_down);
+  if (loads)
+    combine_plane(whole, &rest, input, input_offset(input_view, at), length, own_slice, share.slices_down);
 #else
   const index_t first_plane = tile * share.windows, planes = input_view.extent.b * input_view.extent.f;
   stage_planes(stage, input + input_view.strides.offset + first_plane * length,
@@ -123,6 +133,7 @@ KERNEL void pool_reduction(const global input_type* restrict input, view input_v
   for (int each = begin; each < end; ++each)
     whole[0] = combined(whole[0], partial_of(((const local input_type*)stage)[each]));
 #endif
+  add_carried_partials(rest.carried, whole, FEATURES);
 
   // In each round the upper slices hand their results to the lower ones.
   for (int gap = (int)share.first_gap; gap > 0; gap /= 2) {
@@ -159,8 +170,13 @@ KERNEL void pool_join(const global input_type* restrict input, view input_view,
   at.f += item_index() % FEATURES;
   if (room_in(output_view.stored, at, AXIS_F) <= 0) return;
   partial whole = EMPTY_PARTIAL;
+  float carried = 0.0f;
 #pragma unroll 16
-  for (index_t part = 0; part < count; ++part) whole = combined(whole, parts[item_index() * count + part]);
+  for (index_t part = 0; part < count; ++part) {
+    whole = combined(whole, parts[item_index() * count + part]);
+    carry_partials(part, &carried, &whole, 1);
+  }
+  add_carried_partials(&carried, &whole, 1);
   const index_t counted =
       taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted * taps_of(windows.x, at.x).counted;
   output[output_offset(output_view, at)] =

@@ -10,20 +10,19 @@ KERNEL void pool_reference(const global input_type* restrict input, view input_v
   output_type result = 0;
   if (is_element(output_view, at)) {
     const taps z = taps_of(windows.z, at.z), y = taps_of(windows.y, at.y), x = taps_of(windows.x, at.x);
-    // A long f32 sum stalls, so it is taken in runs, and runs of runs.
-    partial run = EMPTY_PARTIAL, runs = EMPTY_PARTIAL, whole = EMPTY_PARTIAL;
-    uint taken = 0;
+    partial whole = EMPTY_PARTIAL;
+    float carried = 0.0f;
+    index_t taken = 0;
     coordinate from = at;
     for (from.z = z.first; from.z < z.end; from.z += windows.z.dilation) {
       for (from.y = y.first; from.y < y.end; from.y += windows.y.dilation) {
         for (from.x = x.first; from.x < x.end; from.x += windows.x.dilation) {
-          run = combined(run, partial_of(input[input_offset(input_view, from)]));
-          if (++taken % 256 == 0) runs = combined(runs, run), run = EMPTY_PARTIAL;
-          if (taken % 65536 == 0) whole = combined(whole, runs), runs = EMPTY_PARTIAL;
+          whole = combined(whole, partial_of(input[input_offset(input_view, from)]));
+          carry_partials(++taken, &carried, &whole, 1);
         }
       }
     }
-    whole = combined(whole, combined(runs, run));
+    add_carried_partials(&carried, &whole, 1);
     result = finished(&fused, whole, divisor_of(z.counted * y.counted * x.counted), at);
   }
   output[output_offset(output_view, at)] = result;

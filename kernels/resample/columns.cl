@@ -17,7 +17,23 @@ typedef struct {
   window along_x[COLUMNS];
   column_start start[COLUMNS];
   float weight[COLUMNS][KEPT_TAPS];
+  int tests_weights;  // A constant wherever it is read. See `filter_output_row`.
 } row_filter;
+
+// What to multiply by `weight`.
+INLINE float under(const row_filter* filter, float weight, float sample) {
+  return filter->tests_weights && weight == 0.0f ? 0.0f : sample;
+}
+
+// Adds `count` samples, a constant, that share a weight.
+INLINE void add_tap(float* sums, const row_filter* filter, const float* samples, int count, float weight,
+                    bool is_first) {
+#pragma unroll
+  for (int each = 0; each < count; ++each) {
+    const float sample = under(filter, weight, samples[each]);
+    sums[each] = is_first ? weight * sample : sums[each] + weight * sample;
+  }
+}
 
 // One tap of a column. `blends` is a constant: the layer `z` is blended with the next.
 INLINE void load_tap(float* samples, const row_filter* filter, int column, index_t z, bool blends, index_t y,
@@ -26,17 +42,8 @@ INLINE void load_tap(float* samples, const row_filter* filter, int column, index
   if (!blends) return;
   float further[COLUMN_LANES];
   load_samples(further, filter->source, z + 1, y, filter->start[column], tap);
-#pragma unroll
-  for (int member = 0; member < COLUMN_LANES; ++member) {
-    samples[member] = fixed_weight(filter->taps, filter->layers, 0) * samples[member] +
-                      fixed_weight(filter->taps, filter->layers, 1) * further[member];
-  }
-}
-
-INLINE void add_tap(float* sums, const float* samples, float weight, bool is_first) {
-#pragma unroll
-  for (int member = 0; member < COLUMN_LANES; ++member)
-    sums[member] = is_first ? weight * samples[member] : sums[member] + weight * samples[member];
+  add_tap(samples, filter, samples, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 0), true);
+  add_tap(samples, filter, further, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 1), false);
 }
 
 #if PACE
@@ -65,7 +72,8 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
         samples[each] = run[column].first != run[column - 1].first ? samples[each + 1] : samples[each];
 #pragma unroll
       for (int tap = 0; tap < TAPS; ++tap)
-        add_tap(sums + first + column, samples + tap, filter->weight[first + column][tap], tap == 0);
+        add_tap(sums + first + column, filter, samples + tap, 1, filter->weight[first + column][tap],
+                tap == 0);
     }
   }
 }
@@ -78,16 +86,20 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     float* own = sums + column * COLUMN_LANES;
+    float carried[COLUMN_LANES] = {0.0f};
 #pragma unroll
     for (int tap = 0; tap < KEPT_TAPS; ++tap) {
       load_tap(samples, filter, column, z, blends, y, tap);
-      add_tap(own, samples, filter->weight[column][tap], tap == 0);
+      add_tap(own, filter, samples, COLUMN_LANES, filter->weight[column][tap], tap == 0);
     }
 #pragma unroll 4
     for (index_t tap = KEPT_TAPS; tap < filter->along_x[column].taps; ++tap) {
       load_tap(samples, filter, column, z, blends, y, tap);
-      add_tap(own, samples, weight_of(filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE, false);
+      const float weight = weight_of(filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE;
+      add_tap(own, filter, samples, COLUMN_LANES, weight, false);
+      carry_at(tap, carried, own, COLUMN_LANES);
     }
+    add_carried(carried, own, COLUMN_LANES);
   }
 }
 
@@ -103,16 +115,17 @@ INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
     filter_line(sums, filter, filter->layers.first, true, y);
     return;
   }
+  float carried[LANES] = {0.0f};
 #pragma unroll
   for (int lane = 0; lane < LANES; ++lane) sums[lane] = 0.0f;
 #pragma unroll 1
   for (index_t layer = 0; layer < filter->layers.taps; ++layer) {
     float line[LANES];
     filter_line(line, filter, filter->layers.first + layer, false, y);
-    const float weight = weight_of(filter->taps, filter->layers, layer);
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) sums[lane] += weight * line[lane];
+    add_tap(sums, filter, line, LANES, weight_of(filter->taps, filter->layers, layer), false);
+    carry_at(layer, carried, sums, LANES);
   }
+  add_carried(carried, sums, LANES);
 }
 
 // Makes `rows` hold the window that starts at `first`, given that it holds the one at *top.
@@ -133,27 +146,37 @@ INLINE void slide_window(float rows[KEPT_TAPS][LANES], int* top, const row_filte
   }
 }
 
-INLINE void add_row(float* sums, const float* row, float weight, bool is_first) {
-#pragma unroll
-  for (int lane = 0; lane < LANES; ++lane) {
-    const float scaled = weight * SECOND_PASS_SCALE;
-    sums[lane] = is_first ? scaled * row[lane] : sums[lane] + scaled * row[lane];
-  }
-}
-
 INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter,
                           window along_y) {
-  float weights[KEPT_TAPS];
+  float weights[KEPT_TAPS], carried[LANES] = {0.0f};
 #pragma unroll
   for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = fixed_weight(filter->taps, along_y, tap);
   if (TAPS != 0) slide_window(rows, top, filter, along_y.first);
   if (TAPS == 0) filter_row(rows[0], filter, along_y.first);
 #pragma unroll
-  for (int tap = 0; tap < KEPT_TAPS; ++tap) add_row(sums, rows[tap], weights[tap], tap == 0);
+  for (int tap = 0; tap < KEPT_TAPS; ++tap)
+    add_tap(sums, filter, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
   for (int tap = KEPT_TAPS; tap < along_y.taps; ++tap) {
     filter_row(rows[0], filter, along_y.first + tap);
-    add_row(sums, rows[0], weight_of(filter->taps, along_y, tap), false);
+    add_tap(sums, filter, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
+    carry_at(tap, carried, sums, LANES);
   }
+  add_carried(carried, sums, LANES);
+}
+
+// A tap whose weight is 0 contributes nothing, but a test of each weight would cost as much as its product.
+// Such a tap can do no harm but to turn a sum into NaN, so only then is the row made again, with the tests.
+INLINE void filter_output_row(float* sums, float rows[KEPT_TAPS][LANES], int* top, row_filter* filter,
+                              window along_y) {
+  filter_window(sums, rows, top, filter, along_y);
+  bool has_nan = false;
+#pragma unroll
+  for (int lane = 0; lane < LANES; ++lane) has_nan |= is_nan(sums[lane]);
+  if (!input_is_float || !has_nan) return;
+  filter->tests_weights = true;
+  *top = -KEPT_TAPS;
+  filter_window(sums, rows, top, filter, along_y);
+  filter->tests_weights = false;
 }
 
 // Asks for the rows from `begin` to `end` at once, so that the walk waits for memory only at its start.
@@ -237,7 +260,7 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
   while (true) {
     const float coverage = layers.coverage * along_y.coverage;
     float sums[LANES], values[LANES];
-    filter_window(sums, rows, &top, &filter, along_y);
+    filter_output_row(sums, rows, &top, &filter, along_y);
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
       finish_row(values, sums, &filter, &own, 1.0f, true, fill);
     } else {

@@ -39,13 +39,6 @@ INLINE sampler sampler_for(const global uint* table, sampler_geometry geometry, 
   return (sampler){own, OWN_ITEMS ? own->frame : item, cubic_coefficient};
 }
 
-// Rounds half to even, as a float with so many significant bits would.
-INLINE long to_bits(long value, int bits) {
-  const int dropped = 64 - (int)clz(abs(value)) - bits;
-  if (dropped <= 0) return value;
-  return (value + (1L << (dropped - 1)) - 1 + (value >> dropped & 1)) >> dropped << dropped;
-}
-
 INLINE long center_at(const global axis_formula* along, int position) {
   const uint halves = 2 * position + 1;
   const ulong rest = (ulong)along->half_slope_rest * halves;

@@ -68,13 +68,15 @@ INLINE floats pick(const local float* samples, const local vector_taps* entry, i
 
 INLINE floats sum_taps(const local float* samples, const local vector_taps* entry, int pieces, index_t taps) {
   const local floats* weights = weights_of(entry);
-  const floats first = pick(samples, entry, pieces);
-  if (TAPS == 1) return !HAS_FILL ? first : weights[0] != 0.0f ? first : 0.0f;
-  floats sum = weights[0] * first;
+  floats sum = weighted(weights[0], pick(samples, entry, pieces));
 #pragma unroll
-  for (int tap = 1; tap < TAPS; ++tap) sum += weights[tap] * pick(samples + tap, entry, pieces);
-  for (index_t tap = 1; TAPS == 0 && tap < taps; ++tap)
-    sum += weights[tap] * pick(samples + tap, entry, pieces);
+  for (int tap = 1; tap < TAPS; ++tap) sum = with_taps(sum, weights[tap], pick(samples + tap, entry, pieces));
+  float carried[LANES] = {0.0f};
+  for (index_t tap = 1; TAPS == 0 && tap < taps; ++tap) {
+    sum = with_taps(sum, weights[tap], pick(samples + tap, entry, pieces));
+    carry_at(tap, carried, (float*)&sum, LANES);
+  }
+  add_carried(carried, (float*)&sum, LANES);
   return sum;
 }
 
@@ -87,17 +89,22 @@ INLINE floats pair_sums(floats left, floats right) {
 INLINE floats four_dots(const local float* samples, const local vector_taps* entry, index_t taps,
                         long first) {
   floats products[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+  float carried[4 * LANES] = {0.0f};
   const local uint* offsets = (const local uint*)&entry->offset + first;
 #pragma unroll 1
   for (long tap = 0; tap < taps; tap += LANES) {
-    // Past the window there may be anything, and 0 times infinity is not 0.
+    // Past the window the weights are 0, but even an integer's line may hold anything there.
     const ints in_window = lane_numbers() < (int)(taps - tap);
 #pragma unroll
     for (int lane = 0; lane < 4; ++lane) {
       const floats stretch = load_local(samples + offsets[lane] + tap);
-      products[lane] += weights_of(entry)[tap + first + lane] * (in_window ? stretch : 0.0f);
+      const floats weights = weights_of(entry)[tap + first + lane];
+      const ints counts = input_is_float ? weights != 0.0f : in_window;
+      products[lane] += weights * (counts ? stretch : 0.0f);
     }
+    carry_at((index_t)(tap / LANES + 1), carried, (float*)products, 4 * LANES);
   }
+  add_carried(carried, (float*)products, 4 * LANES);
   return pair_sums(pair_sums(products[0], products[1]), pair_sums(products[2], products[3]));
 }
 

@@ -229,8 +229,6 @@ KERNEL void resample_lines(INPUT_PARAMETERS, global output_type* restrict output
       row.coverage = along.layers.coverage * along.rows.coverage;
       if (row.coverage != 0.0f && along.rows.first != picked_row) {
         fill_lines(lines, grid.line_pitch, &source, at, &taps, &along, row.read);
-        for (int channel = 0; channel < CHANNELS; ++channel)
-          clear_past_row(lines + channel * grid.line_pitch, grid, 1);
         if (TAPS == 1 && !HAS_FILL) picked_row = along.rows.first;
       }
       if (own.x_end >= LANES) {

@@ -26,9 +26,13 @@ INLINE void filter_line(local floats* line, row_source from, const sampler* taps
 
 INLINE floats filter_across(const local float* samples, index_t pixel, const sampler* taps, window columns) {
   floats sum = weighted(fixed_weight(taps, columns, 0), load_local(samples));
-  if (TAPS > 1) sum += fixed_weight(taps, columns, 1) * load_local(samples + pixel);
-  for (index_t tap = min(KEPT_TAPS, 2); tap < columns.taps; ++tap)
-    sum += weight_of(taps, columns, tap) * load_local(samples + tap * pixel);
+  if (TAPS > 1) sum = with_taps(sum, fixed_weight(taps, columns, 1), load_local(samples + pixel));
+  float carried[LANES] = {0.0f};
+  for (index_t tap = min(KEPT_TAPS, 2); tap < columns.taps; ++tap) {
+    sum = with_taps(sum, weight_of(taps, columns, tap), load_local(samples + tap * pixel));
+    carry_at(tap, carried, (float*)&sum, LANES);
+  }
+  add_carried(carried, (float*)&sum, LANES);
   return sum;
 }
 
@@ -61,7 +65,6 @@ KERNEL void resample_pixels(const global input_type* restrict input, view input_
       move_to_row(&along, &taps, grid, at.y);
       const bool moves = MOVES && elements >= CHANNELS;
       if (!moves) filter_line(line, from, &taps, &along, begin, end);
-      clear_past_row(line, grid, pixel);
       at.x = own.x;
       global output_type* to = output + output_offset(output_view, at);
 

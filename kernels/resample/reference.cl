@@ -4,9 +4,9 @@
 
 INLINE output_type resampled(const pixel_source* source, const sampler* taps, window z, window y, window x,
                              float fill, const epilogue_state* fused, coordinate at) {
-  float channels[3] = {0.0f, 0.0f, 0.0f};
+  float channels[3] = {0.0f}, carried_rows[3] = {0.0f};
   for (index_t row = 0; row < y.taps; ++row) {
-    float sums[3] = {0.0f, 0.0f, 0.0f};
+    float sums[3] = {0.0f}, carried[3] = {0.0f};
     for (index_t column = 0; column < x.taps; ++column) {
       const float weight = weight_of(taps, x, column) * FIRST_PASS_SCALE;
 #pragma unroll
@@ -14,11 +14,15 @@ INLINE output_type resampled(const pixel_source* source, const sampler* taps, wi
         sums[channel] +=
             weight * channel_sample(source, channel, taps->frame, y.first + row, x.first + column);
       }
+      carry_at(column, carried, sums, 3);
     }
+    add_carried(carried, sums, 3);
 #pragma unroll
     for (int channel = 0; channel < 3; ++channel)
       channels[channel] += weight_of(taps, y, row) * SECOND_PASS_SCALE * sums[channel];
+    carry_at(row, carried_rows, channels, 3);
   }
+  add_carried(carried_rows, channels, 3);
   return output_from_float(epilogue(
       fused, mixed_colour(source, source->planes.subsampled, channels, at.f, x.coverage * y.coverage, fill),
       at));
@@ -46,17 +50,21 @@ INLINE output_type resampled(const pixel_source* source, const sampler* taps, wi
     const bool is_pad = reads_pad(taps, z) || reads_pad(taps, y) || reads_pad(taps, x);
     return transfer(fused, is_pad ? 0 : element_at(source, at, z.first, y.first, x.first), 0, at);
   }
-  float value = 0.0f;
+  float value = 0.0f, carried_rows = 0.0f;
   for (index_t layer = 0; layer < z.taps; ++layer) {
     for (index_t row = 0; row < y.taps; ++row) {
-      float sum = 0.0f;
+      float sum = 0.0f, carried = 0.0f;
       for (index_t column = 0; column < x.taps; ++column) {
-        sum += weight_of(taps, x, column) *
-               input_to_float(element_at(source, at, z.first + layer, y.first + row, x.first + column));
+        const input_type element = element_at(source, at, z.first + layer, y.first + row, x.first + column);
+        sum = with_tap(sum, weight_of(taps, x, column), input_to_float(element));
+        carry_at(column, &carried, &sum, 1);
       }
-      value += weight_of(taps, z, layer) * weight_of(taps, y, row) * sum;
+      add_carried(&carried, &sum, 1);
+      value = with_tap(value, weight_of(taps, z, layer) * weight_of(taps, y, row), sum);
+      carry_at(row, &carried_rows, &value, 1);
     }
   }
+  add_carried(&carried_rows, &value, 1);
   return output_from_float(epilogue(fused, value, at));
 }
 

@@ -85,7 +85,7 @@ INLINE long2 nearest_position(long2 exact, bool shrinks) {
 // Where an axis grows, OpenCV's area mode blends two pixels by how far the output pixel reaches into the
 // second.
 INLINE long2 enlarging_area_position(axis_mapping along, long position) {
-  const long left = position * along.length / along.resized;
+  const long left = framework_pick(along.length, along.resized, 2 * position, false);
   const long share = max((position + 1) * along.length - (left + 1) * along.resized, 0L) % along.length;
   return (long2)(min(left * along.length + share, (along.length - 1L) * along.length), along.length);
 }
@@ -100,7 +100,12 @@ INLINE window window_at(const sampler* taps, int axis, index_t output_position, 
   const bool grows = taps->x.resized > taps->x.length || taps->y.resized > taps->y.length;
   const bool enlarging_area = FILTER == OPENCV_AREA && grows;
   long2 center = enlarging_area ? enlarging_area_position(along, position) : source_position(along, position);
-  if (FILTER == NEAREST) center = nearest_position(center, along.length > along.resized);
+  if (FILTER == NEAREST && LIKE == EXACT) center = nearest_position(center, along.length > along.resized);
+  if (FILTER == NEAREST && LIKE != EXACT) {
+    const long halves = 2 * position + (COORDINATES == ASYMMETRIC ? 0 : 1);
+    const bool is_small = taps->x.resized + taps->y.resized <= 128;
+    center = (long2)(framework_pick(along.length, along.resized, halves, is_small), 1);
+  }
   const int whole = (int)floor_divide(center.x, center.y);
   const float lean = (float)(2 * (center.x - whole * center.y) - center.y) / (float)(2 * center.y);
   const float ratio = (float)along.length / (float)along.resized;

@@ -55,13 +55,14 @@ INLINE void add_batch(float* sums, const global input_type* input, index_t top, 
     const float weight = each == 0 ? weights.x : each == 1 ? weights.y : each == 2 ? weights.z : weights.w;
     if (TAPS == 0 && each >= 2 && first + each > last) break;
 #pragma unroll
-    for (int lane = 0; lane < WIDTH; ++lane) sums[lane] += weight * lane_sample(words[each], lane);
+    for (int lane = 0; lane < WIDTH; ++lane)
+      sums[lane] = with_tap(sums[lane], weight, lane_sample(words[each], lane));
   }
 }
 
 // Adds the rows of one window, for WIDTH elements from `start` on.
-INLINE void add_rows(float* sums, const global input_type* input, view tensor, index_t input_size,
-                     const sampler* taps, window along_y, index_t start, float scale) {
+INLINE void add_rows(float* sums, float* carried, const global input_type* input, view tensor,
+                     index_t input_size, const sampler* taps, window along_y, index_t start, float scale) {
   const index_t stride = tensor.strides.stride.y;
   const int last = min(along_y.taps, (int)tensor.extent.y) - 1;
   const index_t top = start + along_y.first * stride;
@@ -71,9 +72,10 @@ INLINE void add_rows(float* sums, const global input_type* input, view tensor, i
       const float weight = scale * weight_of(taps, along_y, tap);
 #pragma unroll
       for (int lane = 0; lane < WIDTH; ++lane) {
-        sums[lane] +=
-            weight * sample_of(input[min(top + tap * stride + lane, input_size - 1)]) / lane_scale(lane);
+        const float sample = sample_of(input[min(top + tap * stride + lane, input_size - 1)]);
+        sums[lane] = with_tap(sums[lane], weight, sample / lane_scale(lane));
       }
+      carry_at(tap, carried, sums, WIDTH);
     }
     return;
   }
@@ -87,6 +89,7 @@ INLINE void add_rows(float* sums, const global input_type* input, view tensor, i
   for (int first = 2; TAPS == 0 && first <= last; first += 4) {
     add_batch(sums, input, top, stride, first, 4, last,
               scale * *(const global float4*)(along_y.weights + first));
+    carry_at(first + 2, carried, sums, WIDTH);
   }
 }
 
@@ -105,14 +108,17 @@ KERNEL void resample_rows(const global input_type* restrict input, view input_vi
     const int position = take_small_digit(&row, shares.loads) * WIDTH;
     const window along_y = window_at(&taps, AXIS_Y, own.corner.y + row, TAPS);
     if (along_y.coverage == 0.0f || own.span_begin + position >= own.span_end) continue;
-    float sums[WIDTH];
+    float sums[WIDTH], carried[WIDTH] = {0.0f};
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane) sums[lane] = 0.0f;
     for (int layer = 0; layer < (INPUT_RANK > 4 ? layers.taps : 1); ++layer) {
       const index_t depth = INPUT_RANK > 4 ? (layers.first + layer) * input_view.strides.stride.z : 0;
-      add_rows(sums, input, input_view, grid.input_size, &taps, along_y, own.origin + depth + position,
+      add_rows(sums, carried, input, input_view, grid.input_size, &taps, along_y,
+               own.origin + depth + position,
                FIRST_PASS_SCALE * (INPUT_RANK > 4 ? weight_of(&taps, layers, layer) : 1.0f));
+      carry_at(0, carried, sums, WIDTH);
     }
+    add_carried(carried, sums, WIDTH);
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane) sums[lane] *= lane_scale(lane);
     local float4* to = lines + (line_place(row & (ROWS - 1), (row >> 2) * band_floats + position) >> 2);
@@ -137,14 +143,17 @@ KERNEL void resample_rows(const global input_type* restrict input, view input_vi
     const window along_x = window_at(&taps, AXIS_X, at.x, TAPS);
     const int first = band * band_floats + span_position(grid, &own, along_x, live ? channel : 0);
 
-    float values[ROWS] = {0.0f, 0.0f, 0.0f, 0.0f};
+    float values[ROWS] = {0.0f}, carried[ROWS] = {0.0f};
 #pragma unroll 4
     for (int tap = 0; tap < along_x.taps; ++tap) {
       const float weight = weight_of(&taps, along_x, tap);
       const local float* samples = (const local float*)lines + line_place(0, first + tap * (int)grid.pixel);
 #pragma unroll
-      for (int row = 0; row < ROWS; ++row) values[row] += weight * samples[line_place(row, 0)];
+      for (int row = 0; row < ROWS; ++row)
+        values[row] = with_tap(values[row], weight, samples[line_place(row, 0)]);
+      carry_at(tap, carried, values, ROWS);
     }
+    add_carried(carried, values, ROWS);
 
     global output_type* to = output + output_offset(output_view, at);
     const index_t stride = OUTPUT_INNER_AXIS == AXIS_Y ? 1 : output_view.strides.stride.y;

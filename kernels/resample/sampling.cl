@@ -10,6 +10,13 @@ INLINE float sample_of(input_type element) {
   return SUBNORMAL_SAMPLES ? as_float((uint)element) : input_to_float(element);
 }
 
+// A tap whose weight is 0 contributes nothing, but 0 times infinity is NaN. Integers are finite, and need no
+// test.
+INLINE float with_tap(float sum, float weight, float sample) {
+  const float more = sum + weight * sample;
+  return input_is_float && weight == 0.0f ? sum : more;
+}
+
 // The element `count` steps of `stride` further on. Neither is negative, and `count` is below 2^28.
 // With PTX, `stride` is below 2^32.
 INLINE const global input_type* displaced(const global input_type* start, index_t count, index_t stride) {

@@ -8,7 +8,7 @@
 // remains of the row.
 typedef struct {
   divider segments, strips, depth, channel_groups;
-  index_t segment, rows, item_planes, planes, channels, line_pitch, input_height, input_width;
+  index_t segment, rows, item_planes, planes, channels, line_pitch, input_height;
 } strip_grid;
 
 typedef struct {
@@ -49,9 +49,18 @@ INLINE index_t row_offset(row_source from, index_t z, index_t y) {
   return from.origin + (INPUT_RANK > 4 ? z * from.layer_stride : 0) + (y >> from.row_shift) * from.row_stride;
 }
 
-// Nearest keeps the sign of a zero, and gives 0 in the operator's pads even beside an infinity.
-INLINE floats weighted(float weight, floats samples) {
-  return TAPS != 1 ? weight * samples : HAS_FILL && weight == 0.0f ? 0.0f : samples;
+// The first tap of a sum. Nearest has a weight of 0 only in the operator's pads, and keeps a zero's sign.
+INLINE floats weighted(floats weights, floats samples) {
+  const floats product = TAPS == 1 ? samples : weights * samples;
+  if (TAPS == 1 ? !HAS_FILL : !input_is_float) return product;
+  return weights != 0.0f ? product : 0.0f;
+}
+
+// The vector form of `with_tap`.
+INLINE floats with_taps(floats sums, floats weights, floats samples) {
+  const floats more = sums + weights * samples;
+  if (!input_is_float) return more;
+  return weights != 0.0f ? more : sums;
 }
 
 // A vector of every `step`-th element, for strided rows and the last few elements of the buffer.
@@ -101,12 +110,12 @@ INLINE void add_row(floats* sums, int count, row_source from, index_t offset, in
       fetch_far_ahead(from.buffer + offset + each * LANES, (long)advance * from.row_stride * input_bytes);
     const floats samples = step == 0 ? to_floats(load_input(from.buffer + offset + each * LANES))
                                      : gather_samples(from.buffer, from.size, offset + each * LANES, step);
-    sums[each] = is_first ? weighted(weight, samples) : sums[each] + weight * samples;
+    sums[each] = is_first ? weighted(weight, samples) : with_taps(sums[each], weight, samples);
   }
 }
 
-INLINE void add_layer(floats* sums, int count, row_source from, const sampler* taps, const row_taps* along,
-                      index_t layer, index_t position, index_t step, bool is_first) {
+INLINE void add_layer(floats* sums, float* carried, int count, row_source from, const sampler* taps,
+                      const row_taps* along, index_t layer, index_t position, index_t step, bool is_first) {
   const float scale = INPUT_RANK > 4 ? weight_of(taps, along->layers, layer) : 1.0f;
   const index_t z = along->layers.first + layer, y = along->rows.first;
 #pragma unroll
@@ -117,24 +126,21 @@ INLINE void add_layer(floats* sums, int count, row_source from, const sampler* t
   for (index_t tap = 1; TAPS == 0 && tap < along->rows.taps; ++tap) {
     add_row(sums, count, from, row_offset(from, z, y + tap) + position, step, along->advance,
             scale * weight_of(taps, along->rows, tap), false);
+    carry_at(tap, carried, (float*)sums, count * LANES);
   }
 }
 
-// Filters `count` vectors, a constant, from `position` of a row on. With a `step` of 0 they are adjacent
-// elements that end before `loadable_end`; otherwise they are gathered.
+// Filters `count` vectors, a constant up to 4, from `position` of a row on. With a `step` of 0 they are
+// adjacent elements that end before `loadable_end`; otherwise they are gathered.
 INLINE void filter_down(floats* sums, int count, row_source from, const sampler* taps, const row_taps* along,
                         index_t position, index_t step) {
-  add_layer(sums, count, from, taps, along, 0, position, step, true);
-  for (index_t layer = 1; INPUT_RANK > 4 && layer < along->layers.taps; ++layer)
-    add_layer(sums, count, from, taps, along, layer, position, step, false);
-}
-
-// In an input with fewer columns than taps, windows end in what follows the row, which may be infinite.
-INLINE void clear_past_row(local floats* line, strip_grid grid, index_t pixel) {
-#pragma unroll 1
-  for (index_t each = grid.input_width * pixel; TAPS > 1 && grid.input_width < TAPS && each < TAPS * pixel;
-       ++each)
-    ((local float*)line)[each] = 0.0f;
+  float carried[4 * LANES] = {0.0f};
+  add_layer(sums, carried, count, from, taps, along, 0, position, step, true);
+  for (index_t layer = 1; INPUT_RANK > 4 && layer < along->layers.taps; ++layer) {
+    carry_at(0, carried, (float*)sums, count * LANES);
+    add_layer(sums, carried, count, from, taps, along, layer, position, step, false);
+  }
+  add_carried(carried, (float*)sums, count * LANES);
 }
 
 // For a vector of which only the first lanes are `elements`. The epilogue must not look at the others, and

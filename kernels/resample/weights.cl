@@ -15,15 +15,22 @@ typedef struct {
 } placed_filter;
 
 // The filter is not zero from `low` to `high` of the source, whose first and last pixels also take the
-// weights that fall `before` and `after` them.
+// weights that fall `before` and `after` them. A tap within `slack` of a zero of the filter lies on it.
 typedef struct {
   int first, taps;
   float coverage;
   float4 leading_weights;
   placed_filter filter;
   int low, high;
-  float narrowing, before, after, normalizer;
+  float narrowing, slack, before, after, normalizer;
 } window;
+
+// Rounds half to even, as a float with so many significant bits would.
+INLINE long to_bits(long value, int bits) {
+  const int dropped = 64 - (int)clz(abs(value)) - bits;
+  if (dropped <= 0) return value;
+  return (value + (1L << (dropped - 1)) - 1 + (value >> dropped & 1)) >> dropped << dropped;
+}
 
 // sinc(d) sinc(d / 3) without its zeros: divided by (d - 1) (d - 2) (d - 3)^2. A least-squares fit at
 // Chebyshev nodes from 0 to 3, with which the filter is good to 5 * 2^-24.
@@ -44,20 +51,22 @@ INLINE float raw_weight(window from, int position) {
   const float steps = (float)(position - filter.whole);
   if (filter.is_box) {
     const float reach = 0.5f * filter.width;
-    return fmax(fmin(steps - filter.lean, reach) - fmax(steps - 1.0f - filter.lean, -reach), 0.0f);
+    const float overlap = fmin(steps - filter.lean, reach) - fmax(steps - 1.0f - filter.lean, -reach);
+    return overlap > from.slack ? overlap : 0.0f;
   }
   const float coarse = fabs(steps - 0.5f) * from.narrowing;
   const float fine = (steps > 0.0f ? -filter.lean : filter.lean) * from.narrowing;
   const float distance = coarse + fine, past_one = coarse - 1.0f + fine, past_two = coarse - 2.0f + fine;
-  const float a = filter.cubic_coefficient;
+  const float past_three = coarse - 3.0f + fine, a = filter.cubic_coefficient;
+  const float zeros = FILTER == LANCZOS ? past_one * past_two * past_three
+                      : FILTER == CUBIC ? past_one * past_two
+                                        : past_one;
+  if (ANTIALIAS && input_is_float && fabs(zeros) < from.slack) return 0.0f;
   if (FILTER == CUBIC) {
     return past_one *
            (past_one <= 0.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f : a * past_two * past_two);
   }
-  if (FILTER == LANCZOS) {
-    const float past_three = coarse - 3.0f + fine;
-    return past_one * past_two * (past_three * past_three) * lanczos_envelope(distance);
-  }
+  if (FILTER == LANCZOS) return zeros * past_three * lanczos_envelope(distance);
   return FILTER == NEAREST ? 1.0f : fmax(-past_one, 0.0f);
 }
 
@@ -104,6 +113,12 @@ INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
   const float lobes = FILTER == CUBIC ? 2.0f : FILTER == LANCZOS ? 3.0f : 1.0f;
   const float reach = filter.is_box ? 0.5f * filter.width : filter.width * lobes - 0.5f;
   made.narrowing = ANTIALIAS ? 1.0f / filter.width : 1.0f;
+  // A width is rounded, which moves the zeros. That matters only under an infinity or NaN.
+  if (ANTIALIAS && input_is_float) {
+    made.slack = filter.is_box         ? fmin(0x1p-22f * reach, 0.25f)
+                 : filter.width > 1.0f ? 0x1p-21f * lobes
+                                       : 0.0f;
+  }
   made.low = filter.whole + (fixed_taps != 0 ? -((fixed_taps - 1) / 2) : (int)floor(filter.lean - reach) + 1);
   made.high = fixed_taps != 0 ? made.low + fixed_taps - 1 : filter.whole + (int)ceil(filter.lean + reach);
   made.first = filter.source_begin + made.low;
@@ -115,19 +130,26 @@ INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
     return made;
   }
 
-  float total = 0.0f, inside = 0.0f;
+  enum { TOTAL, INSIDE, BEFORE, AFTER, SUMS };
+  float sums[SUMS] = {0.0f}, carried[SUMS] = {0.0f};
 #pragma unroll 1
   for (int position = made.low; position <= made.high; ++position) {
     const int nearest = clamp(position, 0, filter.length - 1), from = filter.source_begin + nearest;
     if (EXCLUDE_OUTSIDE && FILTER != NEAREST && position != nearest) continue;
     const float weight = raw_weight(made, position);
-    total += weight;
-    inside += from >= 0 && from < filter.input ? weight : 0.0f;
-    made.before += position < nearest ? weight : 0.0f;
-    made.after += position > nearest ? weight : 0.0f;
+    sums[TOTAL] += weight;
+    sums[INSIDE] += from >= 0 && from < filter.input ? weight : 0.0f;
+    sums[BEFORE] += position < nearest ? weight : 0.0f;
+    sums[AFTER] += position > nearest ? weight : 0.0f;
+    carry_at(position, carried, sums, SUMS);
   }
-  made.normalizer = total != 0.0f ? 1.0f / total : 0.0f;
-  made.coverage = inside == total ? 1.0f : inside * made.normalizer;
+  add_carried(carried, sums, SUMS);
+  // Where the filter misses the source, the nearer edge takes all the weight.
+  const bool misses = EXCLUDE_OUTSIDE && sums[TOTAL] == 0.0f;
+  made.before = misses && filter.whole < 0 ? 1.0f : sums[BEFORE];
+  made.after = misses && filter.whole >= 0 ? 1.0f : sums[AFTER];
+  made.normalizer = sums[TOTAL] != 0.0f ? 1.0f / sums[TOTAL] : 1.0f;
+  made.coverage = sums[INSIDE] == sums[TOTAL] ? 1.0f : sums[INSIDE] * made.normalizer;
 
   const int first = clamp(filter.source_begin + clamp(made.low, 0, filter.length - 1), 0, filter.input - 1);
   const int last = clamp(filter.source_begin + clamp(made.high, 0, filter.length - 1), 0, filter.input - 1);

@@ -11,13 +11,15 @@ KERNEL void softmax_reference(const global input_type* restrict input, view inpu
 
   // Taking the largest off keeps exp from overflowing.
   const index_t length = is_element(output_view, first) ? component(output_view.extent, AXIS) : 0;
-  float largest = -INFINITY, sum = 0;
+  float largest = -INFINITY, sum = 0, carried = 0;
   for (index_t each = 0; each < length; ++each) {
     largest = fmax(largest, input_to_float(input[input_offset(input_view, advanced(first, AXIS, each))]));
   }
   for (index_t each = 0; each < length; ++each) {
     sum += exp(input_to_float(input[input_offset(input_view, advanced(first, AXIS, each))]) - largest);
+    carry_at(each + 1, &carried, &sum, 1);
   }
+  add_carried(&carried, &sum, 1);
   for (index_t each = 0; each < stored; ++each) {
     const coordinate at = advanced(first, AXIS, each);
     if (output_has_plane && output_plane_position(output_view.strides, at) >= output_view.plane_end) break;

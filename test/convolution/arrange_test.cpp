@@ -148,6 +148,23 @@ TEST_CASE("softmax takes large numbers", "[kernels][oclgrind]") {
                              {f32{}, bf8_xy16{}, values.extents}, exact, 22 * 0x1p-23L);
 }
 
+TEST_CASE("softmax keeps its digits on a long line", "[kernels]") {
+  constexpr std::size_t zeros = 250'000;
+  const descriptor line{f32{}, bfyx{}, {1, zeros + 1, 1, 1}};
+  const number sum = std::exp(17.0L) + zeros;
+  host_tensor values(line.extents), exact(line.extents, std::vector(zeros + 1, 1 / sum));
+  values.values[0] = 17, exact.values[0] = std::exp(17.0L) / sum;
+  kernel_trials().check_each(softmax(), line, values, line, exact, 1e-5L);
+}
+
+TEST_CASE("softmax takes infinities as PyTorch does", "[kernels][oclgrind]") {
+  constexpr number most = reference::infinity, none = reference::not_a_number;
+  const descriptor lines{f32{}, bfyx{}, {4, 2, 1, 1}};
+  kernel_trials().check_each(softmax(), lines,
+                             host_tensor(lines.extents, {-most, 3, most, 3, -most, -most, none, 3}), lines,
+                             host_tensor(lines.extents, {0, 1, none, none, none, none, none, none}));
+}
+
 TEST_CASE("shapes that do not fit are refused with their values") {
   const descriptor a{f32{}, bfyx{}, {1, 2, 3, 4}}, b{f32{}, bfyx{}, {1, 2, 5, 4}};
   CHECK_THAT(validate(concat(), {a, b}, {a}).reason(), ContainsSubstring("differ in more than axis 1"));

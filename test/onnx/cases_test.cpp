@@ -37,11 +37,16 @@ const std::set<std::string> minor_operators{
     "Gather", "Log",      "Max",  "Min",          "Neg",     "Pow",     "Reciprocal", "ReduceMax",
     "Round",  "Sign",     "Sin",  "SpaceToDepth", "Sqrt",    "Squeeze", "Sum",        "Unsqueeze"};
 
-/// Their expected values are f32 cut to 16 bits and stored as UINT16, which later versions of ONNX corrected.
-const std::set<std::string> wrongly_recorded_cases{
-    "test_cast_BFLOAT16_to_FLOAT",     "test_cast_FLOAT_to_BFLOAT16",
-    "test_castlike_BFLOAT16_to_FLOAT", "test_castlike_BFLOAT16_to_FLOAT_expanded",
-    "test_castlike_FLOAT_to_BFLOAT16", "test_castlike_FLOAT_to_BFLOAT16_expanded"};
+/// Later versions of ONNX corrected these. The casts expect f32 cut to 16 bits and stored as UINT16. The
+/// resizes align corners with a fractional size, which ONNX Runtime does not do either.
+const std::set<std::string> wrongly_recorded_cases{"test_resize_downsample_scales_cubic_align_corners",
+                                                   "test_resize_downsample_scales_linear_align_corners",
+                                                   "test_cast_BFLOAT16_to_FLOAT",
+                                                   "test_cast_FLOAT_to_BFLOAT16",
+                                                   "test_castlike_BFLOAT16_to_FLOAT",
+                                                   "test_castlike_BFLOAT16_to_FLOAT_expanded",
+                                                   "test_castlike_FLOAT_to_BFLOAT16",
+                                                   "test_castlike_FLOAT_to_BFLOAT16_expanded"};
 
 struct onnx_case {
   fs::path folder;

@@ -75,13 +75,27 @@ TEST_CASE("sums neither stall nor overflow") {
                 {infinity, not_a_number});
 }
 
-TEST_CASE("a very long average keeps its digits, along either axis") {
-  for (const shape& extents : {shape{1, 2, 1, 1 << 20}, shape{1, 2, 1 << 20, 1}}) {
-    const tensor<f32, byxf> tenths(test_context(), extents);
-    tenths.write(std::vector(2 << 20, 0.1F));
-    // No kernel adds more than 1024 terms in a row, on all its levels together.
-    for (const float mean : evaluate(pool<average>({.global = true}), tenths).read())
-      CHECK(std::abs(mean - 0.1F) <= 1024 * 0x1p-24 * 0.1);
+TEST_CASE("a very long average stays within 10^-5 of its range, in every kernel", "[kernels][long]") {
+  // The roundings of a constant all go one way.
+  constexpr float level = 200.7F;
+  const pool_parameters global{.global = true}, halves{.output_size = {1, 2}, .adaptive = true};
+  kernel_trials trials;
+  for (const auto& [from, given] : std::vector<std::pair<descriptor, pool_parameters>>{
+           {{f32(), bfyx(), {1, 1, 4096, 4096}}, global},
+           {{f32(), byxf(), {1, 2, 1, 1 << 20}}, global},
+           {{f32(), byxf(), {1, 2, 4096, 3}}, global},
+           {{f32(), bfyx(), {1, 2, 1, 1 << 20}}, halves},
+           {{f32(), bfyx(), {1, 2, 3, 30'000}}, halves},
+           {{f32(), bfyx(), {1, 2, 4096, 40}}, halves},
+           {{f32(), bfyx(), {1, 1, 40, 100}}, {.window = {40, 40}, .stride = {1, 30}}}}) {
+    const tensor<f32, bfyx> levels(test_context(), from.extents);
+    levels.write(std::vector(static_cast<std::size_t>(element_count(from.extents)), level));
+    const any_tensor input(test_context(), levels.buffer(), from);
+    const tensor<f32, bfyx> output(test_context(), output_shape(pool<average>(given), from.extents));
+    trials.for_each(pool<average>(given), {from}, {output.descriptor()}, [&](const prepared& call) {
+      call(input, output);
+      for (const float mean : output.read()) CHECK(std::abs(mean - level) <= 1e-5 * level);
+    });
   }
 }
 

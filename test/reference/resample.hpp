@@ -48,15 +48,22 @@ public:
          static_cast<number>(whole) < c + 3 * width + 2; ++whole) {
       const auto i = static_cast<number>(whole);
       const number clamped = std::clamp<number>(i, 0, length_ - 1);
-      const number weight =
-          how_ == mode::nearest      ? (i == neighbour(c, ratio) ? 1 : 0)
-          : excludes && i != clamped ? 0
-          : how_ == mode::area
-              ? std::max<number>(0, std::min(i + 1, (o + 1) * ratio) - std::max(i, o * ratio))
-              : filter(std::abs(i - c) / width);
+      const number weight = how_ == mode::nearest      ? (i == neighbour(c, ratio) ? 1 : 0)
+                            : excludes && i != clamped ? 0
+                            : how_ == mode::area
+                                ? std::max<number>(0, std::min(i + 1, (o + 1) * length_ / scaled_) -
+                                                          std::max(i, o * length_ / scaled_))
+                                : filter(whole_if_close(std::abs(i - c) / width));
       total += weight;
       const std::int64_t position = static_cast<std::int64_t>(clamped) - pad_;
-      if (weight != 0 && position >= 0 && position < input_) found.emplace_back(position, weight);
+      if (weight == 0 || position < 0 || position >= input_) continue;
+      // A pixel that the edge repeats has one weight, whose sign an infinity takes.
+      if (found.empty() || found.back().first != position) found.emplace_back(position, 0);
+      found.back().second += weight;
+    }
+    if (total == 0) {  // The filter misses the source, and takes the nearer edge.
+      const std::int64_t edge = (c < 0 ? 0 : static_cast<std::int64_t>(length_) - 1) - pad_;
+      if (edge >= 0 && edge < input_) found.emplace_back(edge, total = 1);
     }
     for (auto& tap : found) tap.second /= total;
     return found;
@@ -74,13 +81,13 @@ private:
         how_ == mode::bilinear_interp ? coordinates::align_corners : coordinates::half_pixel);
     const number begin = entry(given_.region_begin, 0), end = entry(given_.region_end, 1);
     if (kind == coordinates::tf_crop_and_resize) {
-      return scaled_ > 1 ? (length_ - 1) * (begin * (scaled_ - 1) + o * (end - begin)) / (scaled_ - 1)
-                         : (length_ - 1) * (begin + end) / 2;
+      return resized_ > 1 ? (length_ - 1) * (begin * (resized_ - 1) + o * (end - begin)) / (resized_ - 1)
+                          : (length_ - 1) * (begin + end) / 2;
     }
+    if (kind == coordinates::align_corners) return resized_ > 1 ? o * (length_ - 1) / (resized_ - 1) : 0;
     if (scaled_ == length_) return o;
     if (kind == coordinates::asymmetric) return o * length_ / scaled_;
     if (kind == coordinates::tf_half_pixel_for_nn) return (o + 0.5L) * length_ / scaled_;
-    if (kind == coordinates::align_corners) return scaled_ > 1 ? o * (length_ - 1) / (scaled_ - 1) : 0;
     if (kind == coordinates::pytorch_half_pixel && resized_ == 1) return 0;
     const number centring =
         kind == coordinates::half_pixel_symmetric ? length_ * (scaled_ - resized_) / 2 : 0;
@@ -94,13 +101,18 @@ private:
     return given_.nearest_rule == rule::ceil || ratio > 1 ? std::ceil(c) : std::trunc(c);
   }
 
+  /// A distance is a fraction whose divisor is below 2^30, so one this close to a whole number is whole.
+  static number whole_if_close(number d) {
+    return std::abs(d - std::round(d)) < 0x1p-32L ? std::round(d) : d;
+  }
+
   number filter(number d) const {
+    if (d == std::round(d)) return d == 0 ? 1 : 0;
     const number a = given_.cubic_coefficient, angle = std::numbers::pi_v<number> * d;
     if (how_ == mode::cubic) {
       return d < 1 ? (a + 2) * d * d * d - (a + 3) * d * d + 1 : d < 2 ? a * (d - 1) * (d - 2) * (d - 2) : 0;
     }
-    if (how_ == mode::lanczos)
-      return d == 0 ? 1 : d < 3 ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle) : 0;
+    if (how_ == mode::lanczos) return d < 3 ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle) : 0;
     return std::max<number>(0, 1 - d);
   }
 

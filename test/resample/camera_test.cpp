@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <tenslet/api/preprocess.hpp>
 
 #include "reference/camera.hpp"
@@ -132,6 +134,49 @@ TEST_CASE("a preset's regions give what a crop gives, ties included") {
       CHECK_THAT(std::vector(all.begin() + item * 484, all.begin() + (item + 1) * 484),
                  Catch::Matchers::Approx(expected).epsilon(0).margin(
                      mode == resample_mode::opencv_area ? 32 * 0x1p-24 * 255 : 0));
+    }
+  }
+}
+
+TEST_CASE("a list on the device settles a preset's ties as a crop does", "[kernels][long]") {
+  using enum resample_mode;
+  // Each pixel differs from its neighbours by many levels.
+  constexpr std::int32_t widest = 65536;
+  const frame source(test_context(), {pixel_format::grey, widest, 1});
+  std::vector<std::uint8_t> pixels(widest);
+  for (std::size_t each = 0; each < pixels.size(); ++each)
+    pixels[each] = static_cast<std::uint8_t>(each * 101);
+  source.write(pixels);
+  std::vector<std::int32_t> widths(300), rows;
+  std::iota(widths.begin(), widths.end(), 1);
+  widths.insert(widths.end(), {1920, 4000, 33'333, widest - 1, widest});
+  for (const std::int32_t width : widths) rows.insert(rows.end(), {0, 0, width, 1});
+  const tensor<i32, bfyx> list(test_context(), {std::ssize(widths), 4});
+  list.write(rows);
+
+  for (const resample_mode mode :
+       {opencv_nearest, pillow_nearest, torch_nearest, torch_nearest_exact, opencv_area}) {
+    // Two rows make area enlarge. PyTorch has other arithmetic for small outputs.
+    for (const std::int64_t resized : {22, 97, 210, 2001}) {
+      INFO(name_of(mode) << " to " << resized);
+      const tensor<f32, bfyx> batch(test_context(), {std::ssize(widths), 1, 2, resized}),
+          single(test_context(), {1, 1, 2, resized});
+      host_tensor crops(batch.extents());
+      crops.values.clear();
+      for (const std::int32_t width : widths) {
+        preprocess(mode, source, single, {.crop = rectangle{0, 0, width, 1}});
+        for (const float value : single.read()) crops.values.push_back(value);
+      }
+      const std::vector<any_tensor> inputs = source.planes_and(list);
+      kernel_trials().for_each(preprocess(mode, source.format(), {}, {}, regions_on_device{}),
+                               detail::tensor_list(inputs).descriptors(), {batch.descriptor()},
+                               [&](const prepared& call) {
+                                 call(inputs, batch);
+                                 const std::vector<float> found = batch.read();
+                                 // Area blends two pixels, by weights that are rounded a few times each.
+                                 check_stored(host_tensor(crops.extents, {found.begin(), found.end()}), crops,
+                                              f32(), mode == opencv_area ? 32 * 0x1p-24L * 255 : 0);
+                               });
     }
   }
 }

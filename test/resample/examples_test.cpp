@@ -93,6 +93,17 @@ TEST_CASE("a scale is not the ratio of the sizes, and one output is a case of it
         floats{0});
 }
 
+TEST_CASE("aligned corners are those of the output, with scales too") {
+  // ONNX Runtime's answers.
+  CHECK_THAT(resized_row<linear>(ramp(5), {.scales = {1.5}, .coordinates = coordinates::align_corners}),
+             about({0, 0.6667F, 1.3333F, 2, 2.6667F, 3.3333F, 4}));
+  CHECK(resized_row<linear>({1, 2, 3, 4}, {.scales = {0.6}, .coordinates = coordinates::align_corners}) ==
+        floats{1, 4});
+  CHECK(resized_row<linear>(ramp(5), {.scales = {1.5},
+                                      .coordinates = coordinates::tf_crop_and_resize,
+                                      .region_begin = {0.25}}) == floats{1, 1.5F, 2, 2.5F, 3, 3.5F, 4});
+}
+
 TEST_CASE("cubic overshoots, and an integer output saturates") {
   const tensor<f32, bfyx> square(test_context(), {4, 4});
   square.write(ramp(16));
@@ -118,13 +129,6 @@ TEST_CASE("a constant stays constant") {
     resample<linear>(input.tensor(), output.tensor(), {.coordinates = coordinates::asymmetric});
     check_stored(output.download(), constant({1, 1, 4, 4}, 1), f32());
   }
-}
-
-TEST_CASE("a byte does not wrap where a very long sum drifts past 255") {
-  const tensor<u8, bfyx> white(test_context(), {200000});
-  white.write(std::vector<std::uint8_t>(200000, 255));
-  // Each term adds at most half a unit in the last place of 256.
-  CHECK(evaluate(resample<area>({.sizes = {1}}), white).read()[0] >= 255 - 200000 * 0x1p-16);
 }
 
 TEST_CASE("operator pads are zeros, and nothing outside the input is read") {

@@ -8,27 +8,6 @@ using namespace support;
 
 namespace {
 
-/// An operator that allows its tables `bytes`, whatever the size of its tensors.
-template <class Operator>
-class with_table_limit : public Operator {
-public:
-  with_table_limit(const Operator& usual, std::int64_t bytes) : Operator(usual), bytes_(bytes) {}
-
-  detail::resample_job job(const detail::problem& task) const override {
-    detail::resample_job made = Operator::job(task);
-    made.most_table_bytes = bytes_;
-    return made;
-  }
-
-private:
-  std::int64_t bytes_;
-};
-
-template <class Operator, int Mode>
-auto limited(const operation<Operator, Mode>& what, std::int64_t bytes) {
-  return operation<with_table_limit<Operator>, Mode>({what.definition(), bytes}, what.fused());
-}
-
 /// A weight that is worked out in f32 has up to 8 roundings, and so has the sum that normalises it. The
 /// weights of each axis add up to less than 2 in magnitude.
 number weights_error(const shape& extents, number magnitude) {
@@ -40,7 +19,8 @@ number weights_error(const shape& extents, number magnitude) {
 void check_formulas(kernel_trials* trials, std::mt19937& random, resample_mode mode,
                     const resample_parameters& given, const descriptor& from, const descriptor& to,
                     bool wide_indices = false) {
-  const host_tensor values = reference::random_tensor(random, from.type, from.extents, 200);
+  const host_tensor values =
+      with_non_finite(random, from.type, reference::random_tensor(random, from.type, from.extents, 200));
   const auto [exact, sums] = reference::resample(mode, given, values, to.extents);
   const number error = mode == resample_mode::nearest ? 0 : sums + weights_error(to.extents, 200);
   const auto what = limited(resample(mode, given), 0);
@@ -159,7 +139,7 @@ TEST_CASE("formulas round a long row's positions as each framework does", "[long
   }
 }
 
-TEST_CASE("formulas serve a list of regions that only the host can pick for", "[oclgrind]") {
+TEST_CASE("formulas serve a list of regions that the host picks for", "[oclgrind]") {
   std::mt19937 random = seeded(13);
   const frame_format format{pixel_format::grey, 64, 48, 2};
   const std::vector<rectangle> regions{{3, 1, 26, 26, 1}, {-4, 7, 44, 53}, {0, 0, 0, 2}, {20, 20, 7, 20, 1}};

@@ -10,8 +10,9 @@ void check_resample(kernel_trials& trials, std::mt19937& random, resample_mode m
                     bool with_epilogue = false, bool wide_indices = false) {
   const bool exact_integers =
       mode == resample_mode::nearest && !with_epilogue && reference::is_integer(to.type);
-  const host_tensor values =
+  host_tensor values =
       reference::random_tensor(random, from.type, from.extents, exact_integers ? reference::infinity : 200);
+  if (!with_epilogue) values = with_non_finite(random, from.type, values);
   auto [exact, error] = reference::resample(mode, given, values, to.extents);
   epilogue fused;
   if (with_epilogue) {

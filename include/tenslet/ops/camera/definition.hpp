@@ -160,7 +160,7 @@ public:
                       list[axis::x].extent,
                       given_.fit};
     } else if (regions_.on_host && made.picks() && made.rule.like != arithmetic::exact) {
-      // Only the host can follow a framework's rounding errors, which decide its ties.
+      // A framework's rounding errors decide its ties, and a device is slow to follow them.
       made.items.clear();
       for (const rectangle& region : *regions_.on_host) made.items.push_back(item_for(region, to));
       made.has_own_items = true;

@@ -15,7 +15,7 @@ namespace tenslet::detail {
 
 /// See kernels/pool/windows.cl and partial.cl.
 struct pool_constants {
-  TENSLET_CONSTANTS(mode, adaptive, wide_sums, packed, ptx, argmax);
+  TENSLET_CONSTANTS(mode, adaptive, wide_sums, long_sums, packed, ptx, argmax);
 };
 
 /// The size of the pieces if `all` is cut into as few equal ones as `most` allows.
@@ -44,11 +44,13 @@ struct pool_launch {
         from(given.input()),
         to(given.output()),
         stored(to.stored_extents()),
-        options{pool.mode(), windows.is_adaptive(), false, false, false, false},
+        options{pool.mode(), windows.is_adaptive(), false, false, false, false, false},
         input_view(view_words(given.input())) {
     // Sums of small integers stay in 32 bits as long as twice their size does.
     options.wide_sums = !is_maximum() && !is_float(task.input().type) &&
                         (input_bytes() > 2 || windows.taps() >= std::int64_t{1} << (30 - 8 * input_bytes()));
+    // The partial sums of n floats average half the whole, so the error is at most n / 2 roundings.
+    options.long_sums = !is_maximum() && is_float(task.input().type) && windows.taps() > 256;
   }
 
   bool is_maximum() const { return options.mode == static_cast<int>(pooling::maximum); }
@@ -100,7 +102,7 @@ struct pool_launch {
           steps.wide_indices || reach + along.span() + along.pad_begin + along.pad_end > INT32_MAX / 2;
     }
     std::string source = text(options.ptx ? sources::pool_ptx : "", sources::common_transfer,
-                              sources::pool_windows, sources::pool_partial);
+                              sources::common_sums, sources::pool_windows, sources::pool_partial);
     for (const std::string_view file : files) source += file;
     launch_builder builder(steps, kernel, {source});
     builder.constants(options)

@@ -24,7 +24,8 @@ struct pool_lines : strided_pool_kernel {
     const bool planar = task.input().layout.innermost().along != axis::f;
     const bool whole_planes = pool.from[axis::x].stride == 1 && planar && pool.flatten_whole_window();
     const auto& [z, y, x] = pool.windows.axes;
-    if (!whole_planes && !pool.is_maximum() && is_float(task.input().type) && z.window * y.window > 8192)
+    // A line is rounded once for each 16 rows of a layer.
+    if (!whole_planes && pool.options.long_sums != 0 && z.window * ceil_divide(y.window, 16) > 256)
       return decline("would lose digits in so long a sum of rows");
 
     // A line stays in the first cache if its windows allow it.

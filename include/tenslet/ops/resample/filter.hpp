@@ -44,17 +44,17 @@ public:
     const auto length = static_cast<double>(along.length), resized = static_cast<double>(along.resized);
     const bool scaled = along.scale != 0;
     const double from = scaled ? 1 : length, to = scaled ? along.scale : resized;
-    const double steps = (scaled ? length * along.scale : resized) - 1;
+    const double steps = resized - 1;
     const auto set = [this](double slope, double intercept, double divisor) {
       slope_ = slope, intercept_ = intercept, divisor_ = divisor;
     };
     if (kind == coordinates::tf_crop_and_resize) {
       const double begin = along.region_begin * (length - 1), end = along.region_end * (length - 1);
       steps > 0 ? set(end - begin, begin * steps, steps) : set(0, begin + end, 2);
-    } else if (from == to) {
-      set(1, 0, 1);
     } else if (kind == coordinates::align_corners) {
       steps > 0 ? set(length - 1, 0, steps) : set(0, 0, 1);
+    } else if (from == to) {
+      set(1, 0, 1);
     } else if (kind == coordinates::asymmetric ||
                (kind == coordinates::pytorch_half_pixel && along.resized == 1)) {
       set(from, 0, to);
@@ -139,11 +139,14 @@ public:
                                             : 2;
   }
 
-  /// No window has more taps.
-  std::int64_t most_taps() const {
+  /// No window covers more positions, inside the input or outside it.
+  std::int64_t breadth() const {
     if (rule_.filter == filter_kind::nearest || along_.shown_begin() >= along_.shown_end()) return 1;
-    return std::min(static_cast<std::int64_t>(std::ceil(2 * reach_)), along_.input);
+    return static_cast<std::int64_t>(std::ceil(2 * reach_));
   }
+
+  /// No window has more taps.
+  std::int64_t most_taps() const { return std::min(breadth(), std::max<std::int64_t>(along_.input, 1)); }
 
   double width() const { return width_; }
   bool enlarges_area() const { return enlarging_area_; }
@@ -187,10 +190,11 @@ public:
             static_cast<std::int64_t>(std::ceil(near + reach_)) - 1, is_filled};
   }
 
-  /// Not normalised.
+  /// Not normalised. It is exactly 0 on a zero of the filter.
   double weight(const span& taps, std::int64_t position) const {
     if (rule_.exclude_outside && (position < 0 || position >= along_.length)) return 0;
     const double offset = std::abs(static_cast<double>(position) - taps.center), distance = offset / width_;
+    if (is_on_zero(taps.center, offset)) return 0;
     const double a = rule_.cubic_coefficient;
     switch (rule_.filter) {
       case filter_kind::triangle:
@@ -213,6 +217,14 @@ public:
   }
 
 private:
+  /// A box ends at its reach, and the other filters cross zero at each multiple of their width. Both these
+  /// and the centre come with a few roundings.
+  bool is_on_zero(double center, double offset) const {
+    const double zero =
+        rule_.filter == filter_kind::box ? reach_ : std::max(std::round(offset / width_), 1.0) * width_;
+    return std::abs(offset - zero) <= 0x1p-50 * (std::abs(center) + reach_);
+  }
+
   static double sinc(double x) {
     constexpr double pi = 3.141592653589793;
     return x == 0 ? 1 : std::sin(pi * x) / (pi * x);

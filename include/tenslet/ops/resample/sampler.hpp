@@ -47,7 +47,9 @@ public:
 
   /// The files that every resample kernel starts with.
   std::string source() const {
-    return text(ptx_ ? sources::resample_ptx : "", has_tables_ ? "" : sources::resample_weights,
+    return text(ptx_ ? sources::resample_ptx : "", sources::common_sums,
+                has_tables_ ? "" : sources::resample_weights,
+                job_.regions ? sources::resample_framework_picks : "",
                 has_tables_    ? sources::resample_table_taps
                 : job_.regions ? sources::resample_region_taps
                                : sources::resample_formula_taps,
@@ -59,13 +61,13 @@ public:
     const data_type type = task.input().type;
     const bool averages = job_.rule.filter != filter_kind::cubic && job_.rule.filter != filter_kind::lanczos;
     const bool bounded = averages && type == task.output().type && size_of(type) == 1 && task.fused.empty() &&
-                         !job_.has_fill && !job_.frame && has_short_sums();
+                         !job_.has_fill && !job_.frame;
     // CPUs take a hundred cycles over a subnormal.
     const bool is_small_unsigned = type == data_type::u8 || type == data_type::u16;
     launch.constants(sampling_constants{job_.has_fill, job_.has_own_items, bounded,
                                         is_small_unsigned && task.input().layout.rank() == 4 &&
                                             where.device.subnormals && where.device.kind == device_kind::gpu,
-                                        ptx_});
+                                        ptx_, has_long_sums()});
     const sampling_rule& rule = job_.rule;
     if (job_.regions) {
       pass_regions(launch, steps, task, *job_.regions);
@@ -91,7 +93,7 @@ public:
 
 private:
   struct sampling_constants {
-    TENSLET_CONSTANTS(has_fill, own_items, bounded, subnormal_samples, ptx);
+    TENSLET_CONSTANTS(has_fill, own_items, bounded, subnormal_samples, ptx, long_sums);
   };
 
   struct weight_constants {
@@ -99,7 +101,7 @@ private:
   };
 
   struct region_constants {
-    TENSLET_CONSTANTS(coordinates, neighbour);
+    TENSLET_CONSTANTS(coordinates, neighbour, like);
   };
 
   void add_tables(const resample_job::item& item, const std::array<std::int64_t, 3>& least_taps) {
@@ -130,8 +132,8 @@ private:
   void pass_regions(launch_builder& launch, plan& steps, const problem& task, const region_list& list) const {
     const axis_mapping &y = job_.along(axis::y), &x = job_.along(axis::x);
     launch
-        .constants(
-            region_constants{static_cast<int>(job_.rule.coordinates), static_cast<int>(job_.rule.neighbour)})
+        .constants(region_constants{static_cast<int>(job_.rule.coordinates),
+                                    static_cast<int>(job_.rule.neighbour), static_cast<int>(job_.rule.like)})
         .buffer("regions", list.buffer ? *list.buffer : steps.add_table(list.words))
         .numbers("sampler_geometry", "geometry",
                  {list.offset, list.row_stride, list.columns, static_cast<int>(list.fit),
@@ -150,8 +152,15 @@ private:
     return reads_all;
   }
 
-  /// Whether the roundings of an f32 sum of bytes add up to less than half a level.
-  bool has_short_sums() const { return taps(axis::z) * taps(axis::y) + taps(axis::x) <= 8192; }
+  /// Whether plain sums could be off by 10^-5 of the range, which is 168 roundings. z and y may share a sum.
+  bool has_long_sums() const {
+    if (job_.regions) return job_.fixed_taps() == 0;
+    const resample_job::item& item = job_.items.front();
+    const auto terms = [&](std::size_t which) {
+      return item.axes[which].length > 1 ? item.filter(job_.rule, which).breadth() : 1;
+    };
+    return !job_.picks() && terms(0) * terms(1) + terms(2) > 128;
+  }
 
   const resample_job& job_;
   bool has_tables_, ptx_ = false;

@@ -72,8 +72,8 @@ protected:
     indices grid;
     for (const std::int64_t divisor : {row.count, ceil_divide(height, rows), to[axis::z].extent, groups})
       append_divider(grid, divisor);
-    grid.insert(grid.end(), {row.segment, rows, item_planes, planes, channels, line_pitch,
-                             from[axis::y].extent, from[axis::x].extent});
+    grid.insert(grid.end(),
+                {row.segment, rows, item_planes, planes, channels, line_pitch, from[axis::y].extent});
     launch.numbers("strip_grid", "grid", grid)
         .groups(row.count * ceil_divide(height, rows) * ceil_divide(planes, item_planes), 1)
         .fixed_group_size();

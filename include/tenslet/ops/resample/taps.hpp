@@ -79,8 +79,7 @@ private:
 
     weights_.assign(static_cast<std::size_t>(taps_), 0);
     double total = 0, outside = 0;
-    for (std::int64_t tap = taps.first; tap <= taps.last; ++tap) {
-      const double weight = filter.weight(taps, tap);
+    const auto add = [&](std::int64_t tap, double weight) {
       const std::int64_t from = in_input(tap);
       total += weight;
       if (from < 0 || from >= along.input) {
@@ -88,8 +87,10 @@ private:
       } else if (!filter.drops(weight)) {
         weights_[static_cast<std::size_t>(from - first)] += weight;
       }
-    }
-    if (total == 0) total = 1;
+    };
+    for (std::int64_t tap = taps.first; tap <= taps.last; ++tap) add(tap, filter.weight(taps, tap));
+    // Where the filter misses the source, the nearer edge takes all the weight.
+    if (total == 0) add(std::llround(taps.center), 1);
     const auto bits = [](double value) { return std::bit_cast<std::int32_t>(static_cast<float>(value)); };
     word(1) = bits(along.fills_outside ? 1 - outside / total : 1);
     for (std::int64_t tap = 0; tap < taps_; ++tap)

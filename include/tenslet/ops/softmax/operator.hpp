@@ -35,14 +35,14 @@ struct softmax_reference : kernel_defaults {
   static constexpr std::string_view name = "softmax_reference";
 
   struct constants {
-    TENSLET_CONSTANTS(axis);
+    TENSLET_CONSTANTS(axis, long_sums);
   };
 
   static planning plan(const softmax_definition& softmax, const problem& task, const target& /*where*/) {
     const axis along = softmax.along(task.output().extents.size());
     detail::plan steps;
-    launch_builder(steps, name, {sources::softmax_reference})
-        .constants(constants{static_cast<int>(along)})
+    launch_builder(steps, name, {sources::common_sums, sources::softmax_reference})
+        .constants(constants{static_cast<int>(along), true})
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output())
         .fuse(task.fused)
@@ -59,7 +59,8 @@ struct softmax_operator : softmax_definition {
 
 }  // namespace detail
 
-/// exp(v) over the sum of exp(v) along one axis.
+/// exp(v) over the sum of exp(v) along one axis. -infinity gives 0. A line that holds NaN or +infinity, or
+/// nothing but -infinity, gives NaN throughout, as in PyTorch.
 inline auto softmax(const softmax_parameters& parameters = {}, const epilogue& fused = {}) {
   return operation<detail::softmax_operator>(detail::softmax_operator(parameters), fused);
 }
