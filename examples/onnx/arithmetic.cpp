@@ -11,7 +11,7 @@ namespace {
 using tenslet::binary;
 using tenslet::epilogue;
 
-/// Epilogues work in f32, which holds every integer of up to 16 bits.
+/// Steps that can give fractions work in f32, which holds every integer of up to 16 bits.
 bool fits_epilogue(int type) { return is_floating(type) || tenslet::size_of(device_type(type)) <= 2; }
 
 void activate(importer& model, const node_view& node, const epilogue& steps) {
@@ -34,7 +34,11 @@ flow combine(importer& model, binary function, const flow& left, const flow& rig
     longer.insert(longer.begin(), extents.size() - input.rank(), 1);
     return model.reshape(input, longer);
   };
-  return model.add(tenslet::elementwise(function), {aligned(left), aligned(right)}, extents);
+  // ONNX's integers wrap.
+  using tenslet::detail::elementwise_operator;
+  const auto policy = is_floating(left.type) ? tenslet::overflow::saturate : tenslet::overflow::wrap;
+  return model.add(tenslet::operation(elementwise_operator(function, policy), {}),
+                   {aligned(left), aligned(right)}, extents);
 }
 
 /// Before opset 7, `axis` said where the second input's dimensions start.

@@ -3,15 +3,48 @@
 //
 //   const epilogue_state fused = EPILOGUE_STATE;
 //
-// The generated function
+// Operands are read at the coordinate that a function here is given, so that must be a logical element of
+// the output: never a block tail.
 //
-//   void epilogue_run(const epilogue_state* fused, float* values, int count, coordinate first, int axis)
-//
-// transforms `count` values (a constant, at most LONGEST_RUN) that follow one another along `axis` of the
-// output. Each must be a logical element, since operands are read at its coordinate: never a block tail.
-// HAS_EPILOGUE is 0 if there are no steps.
+// HAS_EPILOGUE       there are steps
+// HAS_INTEGER_STEPS  they start with some that give integers too large for f32, which `integer_steps` takes
+// HAS_FLOAT_STEPS    there are others, which `float_steps` takes; `from_start`, it takes all
+
+// Transforms `count` floats (a constant, at most LONGEST_RUN) that follow one another along `axis`.
+INLINE void epilogue_run(const epilogue_state* fused, float* values, int count, coordinate first, int axis) {
+  float_steps(fused, values, count, first, axis, true);
+}
 
 INLINE float epilogue(const epilogue_state* fused, float value, coordinate at) {
   epilogue_run(fused, &value, 1, at, AXIS_X);
   return value;
+}
+
+// The values of `rounding`: how a float becomes an integer.
+enum { HALF_TO_EVEN, HALF_AWAY_FROM_ZERO, TOWARD_ZERO };
+
+INLINE output_type rounded_output(float value, int rounding) {
+  if (output_is_float || rounding == HALF_TO_EVEN) return output_from_float(value);
+  return output_from_float(rounding == HALF_AWAY_FROM_ZERO ? round(value) : trunc(value));
+}
+
+// An operator's integer result. If it has `overflowed` 64 bits, `exact` is saturated.
+typedef struct {
+  long exact;
+  float approximate;
+  int overflowed;
+} integer_result;
+
+INLINE integer_result exactly(long value) { return (integer_result){value, (float)value, false}; }
+
+// The output element for an integer. Where a float goes on from a value that has overflowed, all steps are
+// taken again in f32.
+INLINE output_type finish_integer(const epilogue_state* fused, integer_result result, int rounding,
+                                  coordinate at) {
+  bool overflowed = result.overflowed;
+  const long exact = integer_steps(fused, result.exact, at, &overflowed);
+  if (!HAS_FLOAT_STEPS && !(output_is_float && overflowed)) return output_from_integer(exact);
+  float value = overflowed ? result.approximate : (float)exact;
+  float_steps(fused, &value, 1, at, AXIS_X, overflowed);
+  return rounded_output(value, rounding);
 }

@@ -75,6 +75,13 @@ INLINE coordinate advanced(coordinate at, int axis, index_t distance) {
   return at;
 }
 
+// The position in a tensor that is broadcast along each axis whose bit in `varying_axes` is clear.
+INLINE coordinate broadcast(coordinate at, int varying_axes) {
+  return (coordinate){varying_axes & 1 ? at.b : 0,  varying_axes & 2 ? at.f : 0,
+                      varying_axes & 4 ? at.w : 0,  varying_axes & 8 ? at.z : 0,
+                      varying_axes & 16 ? at.y : 0, varying_axes & 32 ? at.x : 0};
+}
+
 // See strides_of in plan/launch_builder.hpp.
 typedef struct {
   index_t offset;

@@ -7,6 +7,16 @@ enum { TENSOR(bytes) = JOIN(OPTION(TYPE), _bytes), TENSOR(is_float) = JOIN(OPTIO
 INLINE float TENSOR(to_float)(TENSOR(type) value) { return JOIN(OPTION(TYPE), _to_float)(value); }
 INLINE TENSOR(type) TENSOR(from_float)(float value) { return JOIN(OPTION(TYPE), _from_float)(value); }
 
+// Saturates, or rounds once.
+INLINE TENSOR(type) TENSOR(from_integer)(long value) {
+#if JOIN(OPTION(TYPE), _is_float)
+  return TENSOR(from_float)(TENSOR(bytes) == 4 ? (float)value : sticky_float(value));
+#else
+  const long lowest = JOIN(OPTION(TYPE), _lowest), highest = JOIN(OPTION(TYPE), _highest);
+  return (TENSOR(type))(value < lowest ? lowest : value > highest ? highest : value);
+#endif
+}
+
 // What a position on one axis adds to an offset.
 INLINE index_t TENSOR(term)(int axis, index_t position, index_t lead, index_t stride) {
   const unsigned_index_t padded = (unsigned_index_t)(lead + position);
@@ -123,13 +133,10 @@ INLINE void TENSOR(store_floats)(global TENSOR(type) * to, const float* values, 
   TENSOR(store_run)(to, run, count, alignment);
 }
 
-// Loads an epilogue's operand for `count` positions along `axis`. The tensor is broadcast along each axis
-// whose bit in `varying_axes` is clear.
+// Loads an epilogue's operand for `count` positions along `axis`. See `broadcast` for `varying_axes`.
 INLINE void TENSOR(gather)(float* values, int count, const global TENSOR(type) * data, strides tensor,
                            int varying_axes, coordinate first, int axis, bool aligned) {
-  const coordinate at = {varying_axes & 1 ? first.b : 0,  varying_axes & 2 ? first.f : 0,
-                         varying_axes & 4 ? first.w : 0,  varying_axes & 8 ? first.z : 0,
-                         varying_axes & 16 ? first.y : 0, varying_axes & 32 ? first.x : 0};
+  const coordinate at = broadcast(first, varying_axes);
   const bool varies = (varying_axes >> axis & 1) != 0;
   if (count > 1 && varies && axis == OPTION(INNER_AXIS)) {
     // A CPU's compiler makes a vector of single loads, at any address. Elsewhere the test is on the address,

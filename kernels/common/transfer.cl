@@ -1,9 +1,9 @@
 // Turns an input element into an output element, for operators that move values without computing on them.
-// Without an epilogue, integers never pass through float, and equal types keep their bits.
+// Integers stay exact as far as the epilogue allows. Without one, equal types keep their bits.
 //
 // SATURATE  integers clamp to the output's range (1), or keep their low bits (0)
 // SHIFT     the direction of `shift`: 1 multiplies by 2^shift, -1 divides, 0 ignores it
-// ROUNDING  from float to integer: half to even (0), half away from zero (1), toward zero (2)
+// ROUNDING  from float to integer, as in epilogue.cl
 
 #define INPUT_IS_FLOAT JOIN(INPUT_TYPE, _is_float)
 #define OUTPUT_IS_FLOAT JOIN(OUTPUT_TYPE, _is_float)
@@ -31,18 +31,9 @@ INLINE output_type integer_to_integer(input_type element, int shift) {
 
 #endif
 
-// A wide integer on its way to a 16-bit float keeps 24 bits and a sticky one, so that it is rounded only
-// once.
 INLINE float element_to_float(input_type element) {
-#if !INPUT_IS_FLOAT && JOIN(INPUT_TYPE, _bytes) >= 4 && OUTPUT_IS_FLOAT && JOIN(OUTPUT_TYPE, _bytes) == 2 && \
-    !HAS_EPILOGUE
-  const ulong magnitude = abs((long)element);
-  const ulong dropped = (1UL << max(40 - (int)clz(magnitude), 0)) - 1;
-  const float kept = (float)((magnitude | ((magnitude & dropped) + dropped)) & ~dropped);
-  return element < 0 ? -kept : kept;
-#else
-  return input_to_float(element);
-#endif
+  const bool rounds_twice = !input_is_float && input_bytes >= 4 && output_is_float && output_bytes == 2;
+  return rounds_twice && !HAS_EPILOGUE ? sticky_float(element) : input_to_float(element);
 }
 
 // The value that the epilogue starts from. Between integers, shifting down rounds down here too.
@@ -55,9 +46,14 @@ INLINE float shifted_value(input_type element, int shift) {
 #endif
 }
 
-INLINE output_type rounded_value(float value) {
-  if (OUTPUT_IS_FLOAT || ROUNDING == 0) return output_from_float(value);
-  return output_from_float(ROUNDING == 1 ? round(value) : trunc(value));
+// The same for an epilogue with integer steps.
+INLINE integer_result shifted_integer(input_type element, int shift) {
+  if (SHIFT <= 0) return exactly((long)element >> (SHIFT < 0 ? shift : 0));
+  // 2^63 is no long, so the factor comes in two parts.
+  bool overflowed = false;
+  const long part = integer_multiply(element, 1L << shift / 2, &overflowed);
+  const long exact = integer_multiply(part, 1L << (shift - shift / 2), &overflowed);
+  return (integer_result){exact, shifted_value(element, shift), overflowed};
 }
 
 // The whole transfer when there is no epilogue.
@@ -65,25 +61,30 @@ INLINE output_type converted(input_type element, int shift) {
 #if !INPUT_IS_FLOAT && !OUTPUT_IS_FLOAT
   return integer_to_integer(element, shift);
 #else
-  return SAME_TYPE && SHIFT == 0 ? (output_type)element : rounded_value(shifted_value(element, shift));
+  return SAME_TYPE && SHIFT == 0 ? (output_type)element
+                                 : rounded_output(shifted_value(element, shift), ROUNDING);
 #endif
+}
+
+INLINE output_type transfer(const epilogue_state* fused, input_type element, int shift, coordinate at) {
+  if (!HAS_EPILOGUE) return converted(element, shift);
+  if (HAS_INTEGER_STEPS) return finish_integer(fused, shifted_integer(element, shift), ROUNDING, at);
+  return rounded_output(epilogue(fused, shifted_value(element, shift), at), ROUNDING);
 }
 
 // `count` elements that follow one another along `axis` of the output, as for epilogue_run.
 INLINE void transfer_run(const epilogue_state* fused, output_type* to, const input_type* from, int count,
                          int shift, coordinate first, int axis) {
-  float values[LONGEST_RUN];
-  if (HAS_EPILOGUE) {
+  if (!HAS_EPILOGUE || HAS_INTEGER_STEPS) {
 #pragma unroll
-    for (int lane = 0; lane < count; ++lane) values[lane] = shifted_value(from[lane], shift);
-    epilogue_run(fused, values, count, first, axis);
+    for (int lane = 0; lane < count; ++lane)
+      to[lane] = transfer(fused, from[lane], shift, advanced(first, axis, lane));
+    return;
   }
+  float values[LONGEST_RUN];
 #pragma unroll
-  for (int lane = 0; lane < count; ++lane)
-    to[lane] = HAS_EPILOGUE ? rounded_value(values[lane]) : converted(from[lane], shift);
-}
-
-INLINE output_type transfer(const epilogue_state* fused, input_type element, int shift, coordinate at) {
-  return HAS_EPILOGUE ? rounded_value(epilogue(fused, shifted_value(element, shift), at))
-                      : converted(element, shift);
+  for (int lane = 0; lane < count; ++lane) values[lane] = shifted_value(from[lane], shift);
+  epilogue_run(fused, values, count, first, axis);
+#pragma unroll
+  for (int lane = 0; lane < count; ++lane) to[lane] = rounded_output(values[lane], ROUNDING);
 }

@@ -17,6 +17,15 @@ INLINE int small_integer_from_float(float value, float lowest, float highest) {
   return as_int(fmin(fmax(number, lowest), highest) + ROUNDING_BIAS) - as_int(ROUNDING_BIAS);
 }
 
+// For a wide integer on its way to a 16-bit float: 24 bits, of which the last is set if any after it was.
+// Rounding that again gives what rounding the integer once would.
+INLINE float sticky_float(long value) {
+  const ulong magnitude = abs(value);
+  const ulong dropped = (1UL << max(40 - (int)clz(magnitude), 0)) - 1;
+  const float kept = (float)((magnitude | ((magnitude & dropped) + dropped)) & ~dropped);
+  return value < 0 ? -kept : kept;
+}
+
 typedef uchar u8_type;
 #define u8_storage uchar
 #define u8_bytes 1

@@ -45,19 +45,19 @@ INLINE operand_type operand_of(input_type element, int zero_point) {
 // What stands for a position outside the input.
 INLINE operand_type absent_operand(int zero_point) { return MATRIX && HAS_ZERO_POINT ? zero_point : 0; }
 
-// Turns the sums of `count` features, from `at.f` on, into outputs. Without an epilogue, integers stay exact.
+// Turns the sums of `count` features, from `at.f` on, into outputs.
 INLINE void finish_sums(output_type* results, const epilogue_state* fused, const sum_type* sums, int count,
                         coordinate at) {
+  if (INTEGER_SUMS && (HAS_INTEGER_STEPS || !HAS_EPILOGUE)) {
+#pragma unroll
+    for (int i = 0; i < count; ++i)
+      results[i] = finish_integer(fused, exactly(sums[i]), HALF_TO_EVEN, advanced(at, AXIS_F, i));
+    return;
+  }
   float values[LONGEST_RUN];
 #pragma unroll
   for (int i = 0; i < count; ++i) values[i] = sums[i];
   epilogue_run(fused, values, count, at, AXIS_F);
 #pragma unroll
-  for (int i = 0; i < count; ++i) {
-#if INTEGER_SUMS && !HAS_EPILOGUE && !JOIN(OUTPUT_TYPE, _is_float)
-    results[i] = JOIN(JOIN(convert_, JOIN(OUTPUT_TYPE, _storage)), _sat)(sums[i]);
-#else
-    results[i] = output_from_float(values[i]);
-#endif
-  }
+  for (int i = 0; i < count; ++i) results[i] = output_from_float(values[i]);
 }

@@ -9,6 +9,13 @@ typedef struct {
   axis_window z, y, x;
 } convolution;
 
+// Unlike the other kernels' sums, these cannot overflow.
+#if INTEGER_SUMS
+typedef long total_type;
+#else
+typedef float total_type;
+#endif
+
 // The input position that a tap joins to an output position, or -1.
 INLINE long source_of(index_t position, index_t tap, axis_window axis, index_t extent, bool inverse) {
   const long reach = (long)tap * axis.dilation - axis.pad, distance = position - reach;
@@ -33,7 +40,7 @@ KERNEL void convolution_reference(const global input_type* restrict input, view 
 
   const index_t first_input = at.f / shape.group_outputs * shape.group_inputs;
   const bias_type start = shape.has_bias ? bias[bias_offset(bias_view, (coordinate){.f = at.f})] : 0;
-  sum_type sum = INTEGER_SUMS ? (sum_type)start : (sum_type)bias_to_float(start);
+  total_type sum = INTEGER_SUMS ? (total_type)start : (total_type)bias_to_float(start);
   coordinate tap = {0}, from = at;
   for (tap.z = 0; tap.z < weights_view.extent.z; ++tap.z) {
     if ((from.z = source_of(at.z, tap.z, shape.z, input_view.extent.z, shape.inverse)) < 0) continue;
@@ -51,7 +58,6 @@ KERNEL void convolution_reference(const global input_type* restrict input, view 
       }
     }
   }
-  output_type finished;
-  finish_sums(&finished, &fused, &sum, 1, at);
-  *result = finished;
+  *result = INTEGER_SUMS ? finish_integer(&fused, exactly(sum), HALF_TO_EVEN, at)
+                         : output_from_float(epilogue(&fused, sum, at));
 }

@@ -1,14 +1,16 @@
 // Two tensors, each broadcast to the output, in any types and layouts: one item for each stored position.
+//
+// FUNCTION  one of those below
+// WRAPS     an integer result keeps its low bits
 
-// The values of FUNCTION.
 enum { SUM, DIFFERENCE, PRODUCT, QUOTIENT, MINIMUM, MAXIMUM };
 
-INLINE coordinate broadcast(view tensor, coordinate at) {
+INLINE coordinate position_in(view tensor, coordinate at) {
+  int varying_axes = 0;
 #pragma unroll
-  for (int axis = AXIS_B; axis <= AXIS_X; ++axis) {
-    if (component(tensor.extent, axis) == 1) at = advanced(at, axis, -component(at, axis));
-  }
-  return at;
+  for (int axis = AXIS_B; axis <= AXIS_X; ++axis)
+    varying_axes |= (component(tensor.extent, axis) != 1) << axis;
+  return broadcast(at, varying_axes);
 }
 
 INLINE float combine_floats(float a, float b) {
@@ -28,22 +30,38 @@ INLINE float combine_floats(float a, float b) {
   }
 }
 
-// Unsigned arithmetic wraps where signed would be undefined; and two divisors would trap on a CPU.
-INLINE long combine_integers(long a, long b) {
+// The divisors 0 and -1 would trap on a CPU.
+INLINE long combine_integers(long a, long b, bool* overflowed) {
   switch (FUNCTION) {
     case SUM:
-      return (ulong)a + (ulong)b;
+      return integer_add(a, b, overflowed);
     case DIFFERENCE:
-      return (ulong)a - (ulong)b;
+      return integer_subtract(a, b, overflowed);
     case PRODUCT:
-      return (ulong)a * (ulong)b;
+      return integer_multiply(a, b, overflowed);
     case QUOTIENT:
-      return b == 0 ? 0 : b == -1 ? (long)(0 - (ulong)a) : a / b;
+      return b == 0 ? 0 : b == -1 ? integer_negative(a, overflowed) : a / b;
     case MINIMUM:
       return min(a, b);
     default:
       return max(a, b);
   }
+}
+
+// Of a result that has overflowed. The only such quotient has a divisor of -1.
+INLINE ulong low_bits(ulong a, ulong b) {
+  return FUNCTION == SUM ? a + b : FUNCTION == DIFFERENCE ? a - b : a * b;
+}
+
+INLINE output_type combined(const epilogue_state* fused, left_type a, right_type b, coordinate at) {
+  const float approximate = combine_floats(left_to_float(a), right_to_float(b));
+  const bool keeps_fractions = FUNCTION == QUOTIENT && (output_is_float || HAS_EPILOGUE);
+  if (left_is_float || right_is_float || keeps_fractions)
+    return output_from_float(epilogue(fused, approximate, at));
+  bool overflowed = false;
+  const long exact = combine_integers(a, b, &overflowed);
+  if (WRAPS) return (output_type)(overflowed ? low_bits((long)a, (long)b) : (ulong)exact);
+  return finish_integer(fused, (integer_result){exact, approximate, overflowed}, HALF_TO_EVEN, at);
 }
 
 KERNEL void elementwise_reference(const global left_type* restrict left, view left_view,
@@ -55,13 +73,8 @@ KERNEL void elementwise_reference(const global left_type* restrict left, view le
 
   output_type result = 0;
   if (is_element(output_view, at)) {
-    const left_type a = left[left_offset(left_view, broadcast(left_view, at))];
-    const right_type b = right[right_offset(right_view, broadcast(right_view, at))];
-    if (left_is_float || right_is_float || output_is_float || HAS_EPILOGUE) {
-      result = output_from_float(epilogue(&fused, combine_floats(left_to_float(a), right_to_float(b)), at));
-    } else {
-      result = (output_type)combine_integers(a, b);
-    }
+    result = combined(&fused, left[left_offset(left_view, position_in(left_view, at))],
+                      right[right_offset(right_view, position_in(right_view, at))], at);
   }
   output[output_offset(output_view, at)] = result;
 }

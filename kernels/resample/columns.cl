@@ -17,7 +17,7 @@ typedef struct {
   window along_x[COLUMNS];
   column_start start[COLUMNS];
   float weight[COLUMNS][KEPT_TAPS];
-  int tests_weights;  // A constant wherever it is read. See `filter_output_row`.
+  int tests_weights;  // A constant wherever it is read. See `resample_columns`.
 } row_filter;
 
 // What to multiply by `weight`.
@@ -164,21 +164,6 @@ INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, c
   add_carried(carried, sums, LANES);
 }
 
-// A tap whose weight is 0 contributes nothing, but a test of each weight would cost as much as its product.
-// Such a tap can do no harm but to turn a sum into NaN, so only then is the row made again, with the tests.
-INLINE void filter_output_row(float* sums, float rows[KEPT_TAPS][LANES], int* top, row_filter* filter,
-                              window along_y) {
-  filter_window(sums, rows, top, filter, along_y);
-  bool has_nan = false;
-#pragma unroll
-  for (int lane = 0; lane < LANES; ++lane) has_nan |= is_nan(sums[lane]);
-  if (!input_is_float || !has_nan) return;
-  filter->tests_weights = true;
-  *top = -KEPT_TAPS;
-  filter_window(sums, rows, top, filter, along_y);
-  filter->tests_weights = false;
-}
-
 // Asks for the rows from `begin` to `end` at once, so that the walk waits for memory only at its start.
 // Four neighbouring items mostly share their cache lines, so each takes every fourth row.
 INLINE void touch_rows(const row_filter* filter, index_t begin, index_t end) {
@@ -222,8 +207,9 @@ INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell
   }
 }
 
-INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own, float4 fill,
-                        bool is_read_ahead, epilogue_state fused) {
+// Returns whether a sum was NaN. `tests_weights` is a constant.
+INLINE bool filter_cell(pixel_source source, sampler taps, view output, cell own, float4 fill,
+                        bool is_read_ahead, bool tests_weights, epilogue_state fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
   const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
   int y = own.plane.y;
@@ -231,12 +217,12 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
 #pragma unroll 1
   while (HAS_FILL && layers.coverage * along_y.coverage == 0.0f) {
     fill_row(output, &own, y, fill, &fused);
-    if (++y == own.y_end) return;
+    if (++y == own.y_end) return false;
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
 
-  row_filter filter = {&source, &taps, layers};
-  bool is_covered = true;
+  row_filter filter = {.source = &source, .taps = &taps, .layers = layers, .tests_weights = tests_weights};
+  bool is_covered = true, has_nan = false;
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     const window from = window_at(&taps, AXIS_X, own.x[lane_of(column, 0)], TAPS);
@@ -260,14 +246,17 @@ INLINE void filter_cell(pixel_source source, sampler taps, view output, cell own
   while (true) {
     const float coverage = layers.coverage * along_y.coverage;
     float sums[LANES], values[LANES];
-    filter_output_row(sums, rows, &top, &filter, along_y);
+    filter_window(sums, rows, &top, &filter, along_y);
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane += 2)
+      has_nan |= is_nan(sums[lane] + sums[min(lane + 1, LANES - 1)]);
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
       finish_row(values, sums, &filter, &own, 1.0f, true, fill);
     } else {
       finish_row(values, sums, &filter, &own, coverage, false, fill);
     }
     store_row(output, &own, y, values, &fused);
-    if (++y == own.y_end) return;
+    if (++y == own.y_end) return has_nan;
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
 }
@@ -281,8 +270,12 @@ KERNEL void resample_columns(SOURCE_PARAMETERS, global output_type* restrict out
   cell own;
   if (find_cell(&own, grid, output_view, DESTINATION)) {
     const index_t item = own.plane.b < output_view.extent.b ? own.plane.b : 0;
-    filter_cell(source, SAMPLER_FOR(item), output_view, own, fill, READS_ONE_STREAM && stream.groups > 0,
-                fused);
+    // A tap whose weight is 0 must contribute nothing, but testing a weight costs as much as its product.
+    // Such a tap can only turn a sum into NaN, so only then is the cell made again, with the tests.
+    const bool has_nan = filter_cell(source, SAMPLER_FOR(item), output_view, own, fill,
+                                     READS_ONE_STREAM && stream.groups > 0, false, fused);
+    if (input_is_float && has_nan)
+      filter_cell(source, SAMPLER_FOR(item), output_view, own, fill, true, true, fused);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(output, output_view, &own);
   }
   WRITE_STAGE();

@@ -45,7 +45,6 @@ INLINE input_type element_at(const pixel_source* source, coordinate at, index_t 
 
 INLINE output_type resampled(const pixel_source* source, const sampler* taps, window z, window y, window x,
                              float fill, const epilogue_state* fused, coordinate at) {
-  if (z.coverage * y.coverage * x.coverage == 0.0f) return output_from_float(epilogue(fused, fill, at));
   if (PICKS) {
     const bool is_pad = reads_pad(taps, z) || reads_pad(taps, y) || reads_pad(taps, x);
     return transfer(fused, is_pad ? 0 : element_at(source, at, z.first, y.first, x.first), 0, at);
@@ -71,7 +70,7 @@ INLINE output_type resampled(const pixel_source* source, const sampler* taps, wi
 #endif
 
 KERNEL void resample_reference(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
-                               SAMPLER_PARAMETERS, float4 fill EPILOGUE_PARAMETERS) {
+                               SAMPLER_PARAMETERS, float4 fill, integer_fill exact_fill EPILOGUE_PARAMETERS) {
   const epilogue_state fused = EPILOGUE_STATE;
   const pixel_source source = SOURCE;
   coordinate at;
@@ -80,8 +79,11 @@ KERNEL void resample_reference(SOURCE_PARAMETERS, global output_type* restrict o
   output_type result = 0;
   if (is_element(output_view, at)) {
     const sampler taps = SAMPLER_FOR(at.b);
-    result = resampled(&source, &taps, window_at(&taps, AXIS_Z, at.z, 0), window_at(&taps, AXIS_Y, at.y, 0),
-                       window_at(&taps, AXIS_X, at.x, 0), of_feature(fill, at.f), &fused, at);
+    const window z = window_at(&taps, AXIS_Z, at.z, 0), y = window_at(&taps, AXIS_Y, at.y, 0),
+                 x = window_at(&taps, AXIS_X, at.x, 0);
+    result = !FROM_FRAME && z.coverage * y.coverage * x.coverage == 0.0f
+                 ? picked_fill(&fused, fill, exact_fill, at)
+                 : resampled(&source, &taps, z, y, x, of_feature(fill, at.f), &fused, at);
   }
   output[output_offset(output_view, at)] = result;
 }

@@ -126,8 +126,7 @@ TEST_CASE("element-wise operations broadcast either side, and keep integers exac
   check_function(binary::difference, f32{}, whole, {1, 5, 1, 4}, std::minus{});
   check_function(binary::maximum, f32{}, {2, 1, 3, 1}, whole,
                  [](number a, number b) { return std::max(a, b); });
-  check_function(binary::product, i32{}, {2, 1, 3, 4}, {1, 5, 1, 1},
-                 [](number a, number b) { return reference::wrapped(i32{}, a * b); });
+  check_function(binary::product, i32{}, {2, 1, 3, 4}, {1, 5, 1, 1}, std::multiplies{});
   check_function(binary::quotient, i32{}, whole, whole,
                  [](number a, number b) { return b == 0 ? 0 : std::trunc(a / b); });
   trials.check_every_kernel_ran();

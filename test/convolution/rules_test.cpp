@@ -27,6 +27,14 @@ static_assert(deconvolution_halo({.input = 4, .output = 8, .window = 4, .stride 
               axis_halo{1, 1});
 static_assert(deconvolution_halo({.input = 4, .output = 8, .window = 2, .stride = 2}) == axis_halo{0, 0});
 
+TEST_CASE("a shape that cannot be worked out is refused in the operator's name") {
+  const auto layer = convolve(planar({1, 1, 5, 5}));
+  CHECK_THROWS_WITH(output_shape(layer, {1, 1, 3, 3}),
+                    ContainsSubstring("convolution: a window that spans 5"));
+  CHECK_THROWS_WITH(needed_halo(layer, {1, 1, 3, 3}),
+                    ContainsSubstring("convolution: a window that spans 5"));
+}
+
 TEST_CASE("a halo is exactly what the windows reach") {
   std::mt19937 random = seeded(3);
   for (int round = 0; round < 2000; ++round) {

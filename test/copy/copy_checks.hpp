@@ -7,13 +7,6 @@
 
 namespace support {
 
-/// What reorder and permute hand to the store: between integers, only the low bits.
-inline host_tensor cast(host_tensor values, tenslet::data_type from, tenslet::data_type to) {
-  if (!reference::is_integer(from) || !reference::is_integer(to)) return values;
-  for (number& value : values.values) value = reference::wrapped(to, value);
-  return values;
-}
-
 inline host_tensor permuted(const host_tensor& values, const tenslet::shape& order) {
   const auto arranged = [&](const tenslet::shape& list) {
     tenslet::shape result;

@@ -33,8 +33,7 @@ TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][
       const shape extents = random_extents(random, from_layout.rank(), 500);
       const host_tensor values = reference::random_tensor(random, from, extents, reference::infinity);
       trials.check_each(reorder(), with_random_spacing(random, {from, from_layout, extents}), values,
-                        with_random_spacing(random, {to, to_layout, extents}), cast(values, from, to), 0,
-                        wide_indices);
+                        with_random_spacing(random, {to, to_layout, extents}), values, 0, wide_indices);
     }
   }
 }

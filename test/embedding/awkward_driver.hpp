@@ -99,8 +99,9 @@ private:
     } else if (made.name == "clSetKernelArg") {
       const auto* value = made.at<const void*>(3);
       const std::size_t bytes = value == nullptr ? sizeof(cl_mem) : made.at<std::size_t>(2);
-      // No kernel's numbers are as few as a pointer's bytes.
-      const bool is_buffer = value != nullptr && bytes == sizeof(cl_mem);
+      // The last argument holds the numbers.
+      const auto count = detail::query<cl_uint>(clGetKernelInfo, made.at<cl_kernel>(0), CL_KERNEL_NUM_ARGS);
+      const bool is_buffer = value != nullptr && made.at<cl_uint>(1) + 1 < count;
       arguments_[made.at<cl_kernel>(0)][made.at<cl_uint>(1)] = {
           bytes, is_buffer && is_misaligned(*static_cast<const cl_mem*>(value))};
     } else if (made.name == "clEnqueueNDRangeKernel") {

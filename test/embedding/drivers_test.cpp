@@ -114,13 +114,16 @@ TEST_CASE("every operator gives the same in small groups", "[drivers][long]") {
       const any_tensor output(owner, work.output);
       const prepared call = work.prepare(owner);
       call(inputs, output);
-      return std::pair(call.kernel(), image(evaluate(reorder(), output, f32(), bfyx())).read());
+      return std::pair(call, image(evaluate(reorder(), output, f32(), bfyx())).read());
     };
     const auto [best, wanted] = result_within(SIZE_MAX);
     for (const std::size_t limit : {64U, 32U}) {
-      const auto [kernel, found] = result_within(limit);
-      INFO(example.name << " by " << kernel << " in groups of " << limit);
-      CHECK((limit < 64 || kernel == best));
+      const auto [call, found] = result_within(limit);
+      INFO(example.name << " in groups of " << limit << ": " << call.explain());
+      // A kernel that has no geometry for so few items yields to the next tuned one.
+      CHECK((limit < 64 || is_reference(call.kernel()) == is_reference(best.kernel())));
+      if (call.kernel() != best.kernel())
+        CHECK_THAT(call.fallbacks(), ContainsSubstring(std::string(best.kernel())));
       // A sum in another order may round to the next f16.
       CHECK(std::equal(found.begin(), found.end(), wanted.begin(), [](float one, float other) {
         return std::abs(one - other) <= 0x1p-10F * std::max(std::abs(other), 0x1p-4F);

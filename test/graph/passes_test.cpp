@@ -57,15 +57,15 @@ TEST_CASE("the i32 sums of an 8-bit convolution fuse with their requantization, 
   CHECK(work_of(fused(net)) == lines{"convolution | quantize", "reorder | dequantize"});
 }
 
-TEST_CASE("a float between two integer types stays, since it saturates where a direct copy wraps") {
-  const auto nodes_to = [](data_type last) {
+TEST_CASE("a float between two integer types goes only if it holds every input") {
+  const auto nodes_from = [](data_type first) {
     graph net;
-    const value real = net.add(reorder(), net.input("x", planar({1, 8, 6, 6}, i16{})), {.type = f32{}});
-    net.output("y", net.add(reorder(), real, {.type = last}));
+    const value real = net.add(reorder(), net.input("x", planar({1, 8, 6, 6}, first)), {.type = f32{}});
+    net.output("y", net.add(reorder(), real, {.type = u8{}}));
     return detail::run_passes(net.network(), a_gpu, {}).nodes.size();
   };
-  CHECK(nodes_to(u8{}) == 2);
-  CHECK(nodes_to(i32{}) == 1);
+  CHECK(nodes_from(i16{}) == 1);
+  CHECK(nodes_from(i32{}) == 2);
 }
 
 TEST_CASE("reorders that change no number go, and a lossy middle type stays") {

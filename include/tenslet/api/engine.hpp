@@ -137,7 +137,7 @@ private:
       key.append(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes());
     };
     for (const step& each : task.fused.steps()) {
-      for (const operand& value : each.operands) add_bytes(value.values());
+      for (const operand& value : each.operands) add_bytes(value.values()), add_bytes(value.integers());
     }
     task.for_each_tensor([&](const descriptor& tensor) { add_bytes(tensor.layout.levels()); });
     return key;

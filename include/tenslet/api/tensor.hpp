@@ -14,7 +14,7 @@ namespace tenslet {
 namespace detail {
 
 template <class Range, class Value>
-concept range_of = requires(const Range& range) {
+concept contiguous_range_of = requires(const Range& range) {
   std::size(range);
   requires std::same_as<std::remove_cvref_t<decltype(*std::data(range))>, Value>;
 };
@@ -70,9 +70,9 @@ public:
   /// Takes any contiguous range of as many elements as `read<Order>()` gives. Blocks.
   template <layout_tag Order = Layout, class Range = std::initializer_list<value_type>>
   void write(const Range& host) const {
-    static_assert(detail::range_of<Range, value_type>,
+    static_assert(detail::contiguous_range_of<Range, value_type>,
                   "write needs a contiguous range of the tensor's value_type");
-    if constexpr (detail::range_of<Range, value_type>) {
+    if constexpr (detail::contiguous_range_of<Range, value_type>) {
       detail::write_bytes(*this, std::as_bytes(std::span(std::data(host), std::size(host))), Order::value,
                           reorder().request_for<tensor<Type, Order>, tensor>());
     }

@@ -1,7 +1,9 @@
 // An epilogue is a chain of element-wise steps that an operator applies before it stores.
 #pragma once
 
+#include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -12,6 +14,7 @@
 #include <vector>
 
 #include <tenslet/core/addressing.hpp>
+#include <tenslet/core/integer_range.hpp>
 
 namespace tenslet {
 namespace detail {
@@ -33,13 +36,20 @@ class operand {
 public:
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  operand(Number scalar) : values_{static_cast<float>(scalar)} {}
-  operand(std::initializer_list<float> per_feature) : values_(per_feature) {}
+  operand(Number scalar) {
+    append(scalar);
+  }
+
+  operand(std::initializer_list<double> per_feature) {
+    for (const double value : per_feature) append(value);
+  }
+
   template <class List>
     requires requires(const List& list) { static_cast<float>(*std::begin(list)); }
   operand(const List& per_feature) {
-    for (const auto value : per_feature) values_.push_back(static_cast<float>(value));
+    for (const auto value : per_feature) append(value);
   }
+
   operand(const detail::bound_tensor& tensor) : tensor_(std::make_shared<detail::bound_tensor>(tensor)) {}
   template <class Tensor>
     requires requires(const Tensor& tensor) { operand(tensor.bound()); }
@@ -50,8 +60,46 @@ public:
   /// Null unless the operand is a tensor.
   const detail::bound_tensor* tensor() const { return tensor_.get(); }
 
+  /// The values again, exactly, if `range` says that they are integers. Those beyond i64 saturate.
+  const std::vector<std::int64_t>& integers() const { return integers_; }
+
+  /// Nothing unless it holds only integers. A bound is infinite if a value lies beyond i64.
+  std::optional<detail::integer_range> range() const {
+    return tensor_ ? detail::range_of(tensor_->descriptor.type) : range_;
+  }
+
 private:
+  template <class Number>
+  void append(Number value) {
+    if constexpr (std::is_integral_v<Number>) {
+      if (value <= 0 || static_cast<std::uint64_t>(value) <= INT64_MAX)
+        return append_integer(static_cast<std::int64_t>(value));
+    }
+    append_real(static_cast<double>(value));
+  }
+
+  void append_integer(std::int64_t value) {
+    keep(static_cast<float>(value), value, static_cast<double>(value));
+  }
+
+  void append_real(double value) {
+    const auto rounded = static_cast<float>(value);
+    if (value != std::floor(value)) return keep(rounded, 0, std::nullopt);
+    if (value < -0x1p63) return keep(rounded, INT64_MIN, -HUGE_VAL);
+    if (value >= 0x1p63) return keep(rounded, INT64_MAX, HUGE_VAL);
+    keep(rounded, static_cast<std::int64_t>(value), value);
+  }
+
+  void keep(float rounded, std::int64_t integer, std::optional<double> bound) {
+    const auto own = bound ? std::optional(detail::integer_range{*bound, *bound}) : std::nullopt;
+    range_ = values_.empty() ? own : detail::joined(range_, own);
+    values_.push_back(rounded);
+    integers_.push_back(integer);
+  }
+
   std::vector<float> values_;
+  std::vector<std::int64_t> integers_;
+  std::optional<detail::integer_range> range_;
   std::shared_ptr<const detail::bound_tensor> tensor_;
 };
 
@@ -65,7 +113,8 @@ struct step {
 
 }  // namespace detail
 
-/// Made by the functions of steps.hpp, and joined with `|`. Steps work in f32; only the store rounds.
+/// Made by the functions of steps.hpp, and joined with `|`. Integers stay exact up to the first step that can
+/// give a fraction. From there on steps work in f32, and only the store rounds.
 class epilogue {
 public:
   /// Kernel arguments bound the length of a chain.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <tenslet/graph/network.hpp>
-#include <tenslet/ops/convolution/definition.hpp>
 #include <tenslet/ops/elementwise/operator.hpp>
 
 namespace tenslet::detail {
@@ -45,9 +44,8 @@ private:
   /// `a + b` is a map of `a` whose epilogue adds `b`, unless `a` is broadcast.
   void turn_into_map(node& pair) {
     const value_id left = pair.inputs[0], right = pair.inputs[1];
-    if (!is_float(net_.tensor(left).type) || !is_float(net_.tensor(right).type)) return;
-    if (is_full(pair.call.fused)) return;
     const auto& what = pair.as<elementwise_operator>();
+    if (!what.is_a_step(problem_of(net_, pair)) || is_full(pair.call.fused)) return;
     const shape& extents = net_.tensor(pair.outputs[0]).extents;
     const bool left_fits = net_.tensor(left).extents == extents;
     const bool right_fits = net_.tensor(right).extents == extents && what.commutes();
@@ -77,9 +75,8 @@ private:
         map.call.fused.empty() && net_.tensor(middle).type == net_.tensor(map.outputs[0]).type;
     if (only_moves || !has_host(middle, map)) return;
     node& host = net_.nodes[producers_[middle]];
-    epilogue chain = host.call.fused | map.call.fused;
+    epilogue chain = host.call.fused | saturation(host) | map.call.fused;
     if (!check_epilogue(chain, net_.tensor(middle).extents)) return;
-    if (chain.empty() && may_wrap(net_.tensor(map.outputs[0]).type, net_.tensor(host.inputs[0]).type)) return;
 
     node fused = std::exchange(host, node{});
     fused.call.fused = std::move(chain);
@@ -89,17 +86,24 @@ private:
     map = std::move(fused);
   }
 
-  /// Steps work in f32, so a value in between may vanish if its type only stores what they compute; or if it
-  /// holds the exact sums of an 8-bit convolution, which the reader's first step would turn into f32.
+  /// The step that stands for a node's store of integers, if that can saturate.
+  epilogue saturation(const node& host) const {
+    const std::optional<integer_range> room = range_of(net_.tensor(host.outputs[0]).type);
+    if (!room || room->holds(*problem_of(net_, host).stored_integers())) return {};
+    return clamp(room->lowest, room->highest);
+  }
+
+  /// A value in between may vanish if it only stores what the steps compute: floats, or exact integers.
+  /// A step cannot stand for saturation at 64 bits, so a value that may pass them stays.
   bool can_vanish(value_id id, const node& reader) const {
     const graph_value& middle = net_.values[id];
     if (!middle.is_inner() || uses_[id] != 1 || middle.rounded) return false;
     const node& producer = net_.nodes[producers_[id]];
     const data_type type = middle.tensor.type;
     if (!is_float(type)) {
-      return type == data_type::i32 && producer.kind == node_kind::convolution &&
-             producer.call.fused.empty() && producer.as<convolution_definition>().has_integer_sums() &&
-             !reader.call.fused.empty();
+      const problem task = problem_of(net_, producer);
+      return task.stored_integers() &&
+             (type != data_type::i64 || task.leading_integer_steps().largest < 0x1p63);
     }
     return type == data_type::f32 || type == net_.tensor(reader.outputs[0]).type ||
            type == net_.tensor(producer.inputs[0]).type;
@@ -110,7 +114,8 @@ private:
     if (!can_vanish(id, reader)) return false;
     const node& producer = net_.nodes[producers_[id]];
     const node_kind kind = producer.kind;
-    if (kind == node_kind::elementwise) return is_float(net_.tensor(producer.inputs[0]).type);
+    if (kind == node_kind::elementwise)
+      return producer.as<elementwise_operator>().is_a_step(problem_of(net_, producer));
     return producer.outputs.size() == 1 && kind != node_kind::convert && kind != node_kind::concat &&
            kind != node_kind::crop && kind != node_kind::pad && kind != node_kind::reshape;
   }

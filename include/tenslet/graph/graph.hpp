@@ -11,13 +11,15 @@
 #include <vector>
 
 #include <tenslet/graph/compiled_graph.hpp>
+#include <tenslet/graph/types.hpp>
 
 namespace tenslet {
 
 struct node_options {
   /// Shown in errors, plans, drawings and times. By default, the operator's name and a number.
   std::string name{};
-  /// By default, the first input's.
+  /// By default, the first input's. If the results could have fractions or leave the range of an integer
+  /// input, it is f32 or a wider integer instead.
   std::optional<data_type> type{};
   /// By default, the graph chooses.
   std::optional<tenslet::layout> layout{};
@@ -27,8 +29,15 @@ struct node_options {
 
 /// Every call checks at once, and throws an error that names the node; the graph is then as it was before.
 class graph {
+  /// Where a value comes from. Its address tells the value from those that a copy of the graph adds later.
+  struct origin {
+    detail::value_id id;
+    /// The position of the node that writes it, if the graph chose its type.
+    std::size_t untyped_node = detail::no_index;
+  };
+
 public:
-  /// A tensor in the graph that made it, or in a copy of that graph.
+  /// A tensor in the graph that made it, and in the copies that were made of that graph afterwards.
   class value {
   public:
     data_type type() const { return type_; }
@@ -37,13 +46,11 @@ public:
   private:
     friend class graph;
     value(const graph& maker, detail::value_id id)
-        : maker_(maker.identity_),
-          id_(id),
+        : origin_(maker.origins_[id]),
           type_(maker.net_.tensor(id).type),
           extents_(maker.net_.tensor(id).extents) {}
 
-    std::shared_ptr<const void> maker_;
-    detail::value_id id_;
+    std::shared_ptr<const origin> origin_;
     data_type type_;
     shape extents_;
   };
@@ -53,14 +60,15 @@ public:
     if (const status valid = validate(tensor); !valid)
       detail::fail("graph input '", name, "': ", valid.reason());
     ports_.inputs.push_back(tensor);
-    return {*this, net_.add({std::move(name), tensor, detail::owner::input, ports_.inputs.size() - 1, true})};
+    return {*this,
+            add_value({std::move(name), tensor, detail::owner::input, ports_.inputs.size() - 1, true})};
   }
 
   /// A tensor that every run reads.
   value constant(std::string name, const any_tensor& tensor) {
     ports_.constants.push_back(tensor.bound());
-    return {*this, net_.add({std::move(name), tensor.descriptor(), detail::owner::constant,
-                             ports_.constants.size() - 1, true})};
+    return {*this, add_value({std::move(name), tensor.descriptor(), detail::owner::constant,
+                              ports_.constants.size() - 1, true})};
   }
 
   template <class Operator, int Mode>
@@ -89,15 +97,17 @@ public:
   }
 
   /// A run takes its outputs in the order in which they were declared, each with exactly this descriptor.
+  /// Unless the value's type was named, the output is what a direct call of its operator gives it.
   void output(const std::string& name, const value& result, const descriptor& tensor) {
     using namespace detail;
-    const value_id source = id_of(result);
+    value_id source = id_of(result);
     if (const status valid = validate(reorder(), net_.tensor(source), tensor); !valid) {
       fail("graph output '", name, "': ", valid.reason());
     }
+    if (tensor.type != result.type()) source = stored_as(*result.origin_, tensor.type);
     ports_.outputs.push_back(tensor);
     net_.nodes.push_back(
-        copy_node(name, source, net_.add({name, tensor, owner::output, ports_.outputs.size() - 1, true})));
+        copy_node(name, source, add_value({name, tensor, owner::output, ports_.outputs.size() - 1, true})));
   }
 
   /// Packed, in the value's type, and by default in row-major order.
@@ -117,9 +127,26 @@ public:
 
 private:
   detail::value_id id_of(const value& given) const {
-    const bool is_mine = given.maker_ == identity_ && given.id_ < net_.values.size();
-    if (!is_mine) detail::fail("graph: a value belongs to another graph");
-    return given.id_;
+    const std::size_t id = given.origin_ ? given.origin_->id : detail::no_index;
+    if (id >= origins_.size() || origins_[id] != given.origin_)
+      detail::fail("graph: a value belongs to another graph");
+    return id;
+  }
+
+  detail::value_id add_value(detail::graph_value added, std::size_t untyped_node = detail::no_index) {
+    origins_.push_back(std::make_shared<const origin>(origin{net_.values.size(), untyped_node}));
+    return net_.add(std::move(added));
+  }
+
+  /// The value itself; or, if its type would show in an output of `type`, its node again with that type.
+  detail::value_id stored_as(const origin& given, data_type type) {
+    using namespace detail;
+    if (given.untyped_node == no_index) return given.id;
+    node again = net_.nodes[given.untyped_node];
+    problem task = problem_of(net_, again);
+    if (!depends_on_output_type(again.kind, task)) return given.id;
+    task.outputs[0].type = type;
+    return append_node(std::move(again), task, {.type = type});
   }
 
   value add_node(const detail::request& call, std::span<const value> inputs, const node_options& options) {
@@ -131,19 +158,42 @@ private:
       for (const value& each : inputs) added.inputs.push_back(id_of(each));
       task = checked_problem(added, options);
     } catch (const invalid_request& broken) {
-      fail("graph node '", added.name, "': ", broken.what());
+      fail("graph node '", added.name, "': ", broken.what(), remark_on_types(added));
     }
-    added.operands.assign(tensors_of(call.fused).size(), no_index);
-    const data_type from = task.input().type;
+    return {*this, append_node(std::move(added), task, options)};
+  }
+
+  detail::value_id append_node(detail::node added, const detail::problem& task, const node_options& options) {
+    using namespace detail;
+    const data_type from = task.input().type, to = task.output().type;
     const bool converts = added.kind == node_kind::map || added.kind == node_kind::convert || !is_float(from);
-    for (const descriptor& tensor : task.outputs) {
-      added.outputs.push_back(net_.add({.name = added.outputs.empty() ? added.name : added.name + " indices",
-                                        .tensor = tensor,
-                                        .fixed_layout = options.layout.has_value(),
-                                        .rounded = converts && !holds(tensor.type, from)}));
+    const bool fixed_layout = options.layout.has_value();
+    added.operands.assign(tensors_of(added.call.fused).size(), no_index);
+    added.outputs = {add_value({.name = added.name,
+                                .tensor = task.output(),
+                                .fixed_layout = fixed_layout,
+                                .rounded = options.type && is_float(to) && converts && !holds(to, from)},
+                               options.type ? no_index : net_.nodes.size())};
+    for (const descriptor& tensor : std::span(task.outputs).subspan(1)) {
+      added.outputs.push_back(
+          add_value({.name = added.name + " indices", .tensor = tensor, .fixed_layout = fixed_layout}));
     }
     net_.nodes.push_back(std::move(added));
-    return {*this, net_.nodes.back().outputs[0]};
+    return net_.nodes.back().outputs[0];
+  }
+
+  /// For a reader that refuses a value: how that came by a type which the caller may not expect.
+  std::string remark_on_types(const detail::node& reader) const {
+    for (const detail::value_id id : reader.inputs) {
+      const std::size_t writer = origins_[id]->untyped_node;
+      if (writer == detail::no_index) continue;
+      const data_type from = net_.tensor(net_.nodes[writer].inputs[0]).type, to = net_.tensor(id).type;
+      if (from == to) continue;
+      return detail::text(" ('", net_.values[id].name, "' is ", name_of(to),
+                          ", since its results need not fit ", name_of(from),
+                          "; its node can name another type)");
+    }
+    return {};
   }
 
   detail::problem checked_problem(const detail::node& added, const node_options& options) const {
@@ -162,12 +212,14 @@ private:
     task.outputs.push_back({options.type.value_or(first.type), order, result});
     if (task.what->arity().outputs > 1) task.outputs.push_back({data_type::i64, order, result});
     require(check(task, added.call.refusal));
+    if (!options.type) task.outputs[0].type = natural_type(task);
     return task;
   }
 
   detail::network net_;
   detail::graph_ports ports_;
-  std::shared_ptr<const void> identity_ = std::make_shared<const char>();
+  /// One for each value.
+  std::vector<std::shared_ptr<const origin>> origins_;
 };
 
 }  // namespace tenslet

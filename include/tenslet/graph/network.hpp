@@ -28,7 +28,7 @@ struct graph_value {
   /// Which input, output, constant or arena holds it.
   std::size_t buffer = no_index;
   bool fixed_layout = false;
-  /// It came from a conversion that loses information, so no pass may skip it.
+  /// The caller named a float type for it that loses information, so no pass may skip it.
   bool rounded = false;
   /// The value whose memory it lies in, if that is not its own. Such a value has no parent itself.
   value_id parent = no_index;
@@ -164,11 +164,6 @@ constexpr bool holds(data_type to, data_type from) {
   if (to == from) return true;
   if (size_of(to) <= size_of(from)) return false;
   return is_float(to) || (!is_float(from) && (facts_of(to).is_signed || !facts_of(from).is_signed));
-}
-
-/// True if a copy from `from` to `to` wraps numbers that would saturate had they been floats in between.
-constexpr bool may_wrap(data_type to, data_type from) {
-  return !is_float(from) && !is_float(to) && !holds(to, from);
 }
 
 }  // namespace tenslet::detail

@@ -49,7 +49,6 @@ private:
     const value_id source = net_.nodes[producers_[middle]].inputs[0];
     const data_type from = net_.tensor(source).type, between = net_.tensor(middle).type;
     if (!holds(between, from)) return;
-    if (is_float(between) && may_wrap(net_.tensor(second.outputs[0]).type, from)) return;
     --uses_[middle];
     ++uses_[source];
     second.inputs[0] = source;

@@ -5,13 +5,15 @@
 #include <array>
 #include <bit>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include <tenslet/core/epilogue.hpp>
 #include <tenslet/kernels/common.hpp>
+#include <tenslet/plan/epilogue_text.hpp>
 #include <tenslet/plan/plan.hpp>
+#include <tenslet/plan/problem.hpp>
 #include <tenslet/plan/signature.hpp>
 
 /// The members of a struct of build options, each named once. Hana's reflection would do the same, at a cost
@@ -64,7 +66,7 @@ public:
       : owner_(owner) {
     launch_.kernel = kernel;
     append(launch_.source, sources::common_index, sources::common_cpu, sources::common_types,
-           sources::common_words, sources::common_steps);
+           sources::common_words, sources::common_steps, sources::common_integer_steps);
     for (const std::string_view file : files) body_ += file;
   }
 
@@ -141,29 +143,28 @@ public:
   }
 
   /// Adds the arguments behind EPILOGUE_PARAMETERS, and generates what kernels/common/epilogue.cl describes.
-  /// `aligned_runs` vouches that every run in which an operand is read is one aligned word.
-  [[gnu::noinline]] launch_builder& fuse(const epilogue& chain, bool aligned_runs = false) {
+  /// `aligned_runs` vouches that every run in which an operand is read is one aligned word. `first_tensor`
+  /// names the buffer of a tensor that the planner itself has put before the caller's.
+  [[gnu::noinline]] launch_builder& fuse(const problem& task, bool aligned_runs = false,
+                                         std::optional<buffer_id> first_tensor = {}) {
+    const std::size_t integer_steps = task.leading_integer_steps().in_64_bits();
     epilogue_text code;
     code.aligned_runs = aligned_runs;
-    for (const step& each : chain.steps()) {
-      append(code.body, "  value = step_", each.name, "(value");
-      for (const operand& value : each.operands) append(code.body, ", ", pass(value, code));
-      code.body += ");\n";
-    }
+    code.first_tensor = first_tensor;
+    std::size_t number = 0;
+    for (const step& each : task.fused.steps()) pass_step(each, number++ < integer_steps, code);
     if (!code.lists.empty()) {
       buffer("lists", owner_.add_table(code.lists));
       code.add_parameter("const global float*", " restrict", "lists");
     }
-    append(launch_.options, " -DHAS_EPILOGUE=", chain.empty() ? 0 : 1);
-    append(
-        launch_.source, "#line 1 \"generated epilogue\"\n#define EPILOGUE_PARAMETERS ", code.parameters,
-        "\n#define EPILOGUE_STATE {0", code.names, "}\ntypedef struct { int unused;", code.members,
-        " } epilogue_state;\nINLINE void epilogue_run(const epilogue_state* fused, float* values, int count, "
-        "coordinate first, int axis) {\n",
-        code.loads,
-        "#pragma unroll\nfor (int lane = 0; lane < count; ++lane) {\n"
-        "  const index_t feature = advanced(first, axis, lane).f;\n  float value = values[lane];\n",
-        code.body, "  values[lane] = value;\n}}\n", sources::common_epilogue);
+    if (!code.integers.empty()) {
+      buffer("integers", owner_.add_table(code.integers));
+      code.add_parameter("const global long*", " restrict", "integers");
+    }
+    append(launch_.options, " -DHAS_EPILOGUE=", number > 0 ? 1 : 0,
+           " -DHAS_INTEGER_STEPS=", integer_steps > 0 ? 1 : 0,
+           " -DHAS_FLOAT_STEPS=", number > integer_steps ? 1 : 0);
+    append(launch_.source, code.source(), sources::common_epilogue);
     return *this;
   }
 
@@ -201,18 +202,30 @@ public:
   [[gnu::noinline]] ~launch_builder() = default;
 
 private:
-  struct epilogue_text {
-    std::string parameters, members, names, loads, body;
-    std::vector<float> lists;
-    std::size_t scalars = 0, tensors = 0;
-    bool aligned_runs = false;
-
-    void add_parameter(std::string_view type, std::string_view qualifier, std::string_view name) {
-      append(parameters, ", ", type, qualifier, " epilogue_", name);
-      append(members, ' ', type, ' ', name, ';');
-      append(names, ", epilogue_", name);
+  void pass_step(const step& each, bool is_integer, epilogue_text& code) {
+    append(code.float_steps, is_integer ? "  if (from_start) " : "  ", "value = step_", each.name, "(value");
+    if (is_integer) append(code.integer_steps, "  value = integer_", each.name, "(value");
+    for (const operand& value : each.operands) {
+      append(code.float_steps, ", ", pass(value, code));
+      if (is_integer) append(code.integer_steps, ", ", pass_integer(value, code));
     }
-  };
+    code.float_steps += ");\n";
+    if (is_integer) code.integer_steps += ", overflowed);\n";
+  }
+
+  /// The expression for the exact value of an operand that `pass` has just added.
+  std::string pass_integer(const operand& value, epilogue_text& code) {
+    if (value.tensor() != nullptr) {
+      const std::string name = text("operand", code.tensors - 1);
+      return text("fused->", name, '[', name, "_locate(fused->", name, "_strides, broadcast(at, ",
+                  varying_axes(value.tensor()->descriptor), "))]");
+    }
+    const std::string name = text("integer", code.scalars++);
+    number(name, std::ssize(code.integers));
+    code.add_parameter("index_t", "", name);
+    code.integers.insert(code.integers.end(), value.integers().begin(), value.integers().end());
+    return text("fused->integers[fused->", name, value.is_scalar() ? "]" : " + at.f]");
+  }
 
   /// Adds an operand's arguments, and returns the expression for its value in a lane.
   std::string pass(const operand& value, epilogue_text& code) {
@@ -239,17 +252,26 @@ private:
   std::string pass_tensor(const descriptor& tensor, epilogue_text& code) {
     const std::string name = text("operand", code.tensors), strides = text(name, "_strides");
     declare(name, {tensor.type, tensor.layout});
-    buffer(name, {buffer_id::role::operand, code.tensors++}).numbers("strides", strides, strides_of(tensor));
+    const std::size_t position = code.tensors++;
+    const buffer_id given{buffer_id::role::operand, code.first_tensor ? position - 1 : position};
+    buffer(name, position == 0 ? code.first_tensor.value_or(given) : given)
+        .numbers("strides", strides, strides_of(tensor));
     code.add_parameter(text("const global ", name, "_type*"), " restrict", name);
     code.add_parameter("strides", "", strides);
-    int varying_axes = 0;
+    append(code.loads, "float ", name, "[LONGEST_RUN];\n", name, "_gather(", name, ", count, fused->", name,
+           ", fused->", strides, ", ", varying_axes(tensor), ", first, axis, ", code.aligned_runs ? 1 : 0,
+           ");\n");
+    return text(name, "[lane]");
+  }
+
+  /// A bit for each axis along which an operand is not broadcast.
+  int varying_axes(const descriptor& tensor) const {
+    int bits = 0;
     const coordinate extents = on_all_axes(tensor.extents, 1);
     for (const axis which : tensor_axes) {
-      if (extents[slot(which)] != 1 || tensor.extents == output_extents_) varying_axes |= 1 << slot(which);
+      if (extents[slot(which)] != 1 || tensor.extents == output_extents_) bits |= 1 << slot(which);
     }
-    append(code.loads, "float ", name, "[LONGEST_RUN];\n", name, "_gather(", name, ", count, fused->", name,
-           ", fused->", strides, ", ", varying_axes, ", first, axis, ", code.aligned_runs ? 1 : 0, ");\n");
-    return text(name, "[lane]");
+    return bits;
   }
 
   argument& add(std::string_view type, std::string_view name, argument::form kind) {

@@ -82,7 +82,8 @@ status validate(const operation<Operator, Mode>& what, const descriptor& input, 
 /// The extents that the operation gives an input of these extents.
 template <class Operator, int Mode>
 shape output_shape(const operation<Operator, Mode>& what, const shape& input) {
-  return what.definition().output_shape({&input, 1});
+  const detail::definition& rules = what.definition();
+  return detail::in_name_of(rules, [&] { return rules.output_shape({&input, 1}); });
 }
 
 }  // namespace tenslet

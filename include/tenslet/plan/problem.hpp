@@ -3,12 +3,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <tenslet/core/epilogue.hpp>
+#include <tenslet/core/integer_steps.hpp>
 #include <tenslet/plan/signature.hpp>
 
 namespace tenslet::detail {
@@ -32,8 +33,11 @@ public:
   /// The rules that the tags cannot see. Descriptors are well formed and as many as `arity` says.
   virtual status check(const problem& task) const = 0;
 
-  /// Throws if the parameters do not suit the inputs, or do not decide the output.
+  /// Throws if the parameters do not suit the inputs, or do not decide the output. Callers add the name.
   virtual shape output_shape(std::span<const shape> inputs) const = 0;
+
+  /// Bounds on the results before the epilogue, if those are exact integers. By default they are floats.
+  virtual std::optional<integer_range> integer_results(const problem& /*task*/) const { return {}; }
 
   struct tensor_counts {
     /// 0 stands for any number but none.
@@ -59,6 +63,23 @@ struct problem {
   signature tags() const {
     return {{input().type, input().layout}, {output().type, output().layout}, what->mode()};
   }
+
+  /// The results of an operator that only moves or picks elements of its inputs.
+  std::optional<integer_range> input_range() const {
+    std::optional<integer_range> range = range_of(input().type);
+    for (const descriptor& tensor : inputs) range = joined(range, range_of(tensor.type));
+    return range;
+  }
+
+  integer_steps leading_integer_steps() const { return {what->integer_results(*this), fused}; }
+
+  /// Bounds on what the store gets, if that is an exact integer.
+  std::optional<integer_range> stored_integers() const {
+    const integer_steps leading = leading_integer_steps();
+    return leading.count == fused.steps().size() ? leading.results : std::nullopt;
+  }
+
+  problem without_epilogue() const { return {what, inputs, outputs}; }
 
   /// Calls `visit` with every descriptor that a kernel may address.
   template <class Visit>
@@ -101,6 +122,16 @@ inline status check_rules(const problem& task, tag_check refusal) {
   }
   if (status own = task.what->check(task); !own) return own;
   return check_epilogue(task.fused, task.output().extents);
+}
+
+/// Calls `work`, and puts the operator's name before the reason of any refusal.
+template <class Work>
+auto in_name_of(const definition& what, Work work) {
+  try {
+    return work();
+  } catch (const invalid_request& broken) {
+    fail(what.name(), ": ", broken.what());
+  }
 }
 
 /// The one check behind every form of every operator.

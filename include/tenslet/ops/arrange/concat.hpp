@@ -12,7 +12,7 @@ struct concat_parameters {
 
 namespace detail {
 
-class concat_definition : public same_rank_definition {
+class concat_definition : public moving_definition {
 public:
   explicit concat_definition(const concat_parameters& given) : axis_(given.axis) {}
 

@@ -49,6 +49,13 @@ struct same_rank_definition : definition {
   }
 };
 
+/// For an operator whose every result is an element of an input's type.
+struct moving_definition : same_rank_definition {
+  std::optional<integer_range> integer_results(const problem& task) const override {
+    return task.input_range();
+  }
+};
+
 /// Where an axis that may count from the end lies in a shape.
 inline std::size_t position_of_axis(std::int64_t given, std::size_t rank) {
   const auto count = static_cast<std::int64_t>(rank);
@@ -95,8 +102,6 @@ inline bool has_only_scalars(const epilogue& chain) {
   return true;
 }
 
-inline transfer_constants casting_transfer(data_type from, data_type to) { return {from == to, false, 0, 0}; }
-
 /// See kernels/arrange/place.cl.
 struct box_copy {
   std::size_t source = 0;
@@ -113,14 +118,14 @@ inline void append_box_copy(plan& steps, const problem& task, const box_copy& bo
   for (const std::int64_t positions : box.counts) count *= positions;
   launch_builder launch(steps, "place_reference",
                         {sources::common_transfer, sources::arrange_fill, sources::arrange_place});
-  launch.constants(casting_transfer(input.type, task.output().type));
+  launch.constants(saturating_transfer(input.type, task.output().type));
   launch.tensor("input", input_buffer(box.source), input).tensor("output", output_buffer(), task.output());
   launch.numbers("coordinate", "begin", words_of(box.begin))
       .numbers("coordinate", "counts", words_of(box.counts));
   launch.numbers("coordinate", "origin", words_of(box.origin))
       .numbers("coordinate", "step", words_of(box.step));
   pass_fill(launch, input.type, box.fill);
-  launch.fuse(task.fused).items(count).finish();
+  launch.fuse(task).items(count).finish();
 }
 
 inline void require_entries(std::string_view what, const shape& list, const shape& extents) {

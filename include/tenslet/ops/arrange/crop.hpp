@@ -16,7 +16,7 @@ struct crop_parameters {
 
 namespace detail {
 
-class crop_definition : public same_rank_definition {
+class crop_definition : public moving_definition {
 public:
   explicit crop_definition(const crop_parameters& given) : given_(given) {}
 

@@ -16,8 +16,8 @@ inline indices words_of(const coordinate& values) { return {values.begin(), valu
 
 /// Adds the arguments behind FILL_PARAMETERS. An integer type gets the nearest value that it has.
 inline void pass_fill(launch_builder& launch, data_type type, double fill) {
-  const double range = std::ldexp(1.0, 8 * size_of(type)), lowest = facts_of(type).is_signed ? -range / 2 : 0;
-  const double nearest = std::isnan(fill) ? 0 : std::clamp(std::nearbyint(fill), lowest, lowest + range - 1);
+  const integer_range range = range_of(type).value_or(integer_range{});
+  const double nearest = std::isnan(fill) ? 0 : std::clamp(std::nearbyint(fill), range.lowest, range.highest);
   const std::int64_t integer = nearest >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(nearest);
   launch.floats("float", "fill_float", std::array{static_cast<float>(fill)});
   launch.number("fill_high", integer >> 32).number("fill_low", static_cast<std::int32_t>(integer));

@@ -15,7 +15,7 @@ struct pad_parameters {
 
 namespace detail {
 
-class pad_definition : public same_rank_definition {
+class pad_definition : public moving_definition {
 public:
   explicit pad_definition(const pad_parameters& given) : given_(given) {}
 

@@ -18,7 +18,7 @@ inline bool is_row_major(const descriptor& tensor) {
   return true;
 }
 
-class reshape_definition : public same_rank_definition {
+class reshape_definition : public moving_definition {
 public:
   explicit reshape_definition(const shape& extents) : extents_(extents) {}
 
@@ -78,10 +78,10 @@ struct reshape_reference : kernel_defaults {
   static planning plan(const reshape_definition& /*reshape*/, const problem& task, const target& /*where*/) {
     detail::plan steps;
     launch_builder(steps, name, {sources::common_transfer, sources::arrange_reshape})
-        .constants(casting_transfer(task.input().type, task.output().type))
+        .constants(saturating_transfer(task.input().type, task.output().type))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output())
-        .fuse(task.fused)
+        .fuse(task)
         .items(stored_count(task.output()))
         .finish();
     return steps;

@@ -136,7 +136,7 @@ public:
   }
 
   shape output_shape(std::span<const shape> /*inputs*/) const override {
-    fail("preprocess: the network decides the output's shape, so pass an output");
+    fail("the network decides the output's shape, so pass an output");
   }
 
   resample_job job(const problem& task) const override {
@@ -148,7 +148,7 @@ public:
     resample_job made{.rule = rule_for(mode_, sampling()), .items = {item_for(crop, to)}};
     made.frame = source(task, is_inside);
     made.most_table_bytes = table_limit(task);
-    made.fill = fill_values(given_.fill);
+    made.fill = for_four_features(given_.fill.values());
     made.has_fill = !is_inside || given_.fit == fit::letterbox;
 
     if (regions_.on_device) {

@@ -76,6 +76,24 @@ public:
     return geometry(inputs[0]).output_extents(inputs[0].size());
   }
 
+  /// Whatever the window, sums count as filling i32: their bounds must not make a program depend on extents.
+  std::optional<integer_range> integer_results(const problem& /*task*/) const override {
+    if (!has_integer_sums()) return std::nullopt;
+    return range_of(has_short_sums() && !has_wide_bias() ? data_type::i32 : data_type::i64);
+  }
+
+  /// Whether i32 holds any sum of 8-bit products, each at most 255 * 128, with a bias of 16 bits.
+  bool has_short_sums() const {
+    const shape& extents = weights().extents;
+    const std::int64_t sharing = inverse_ ? capped_product(extents[1], given_.groups) : extents[0];
+    return element_count(extents) / std::max<std::int64_t>(sharing, 1) <= 65536;
+  }
+
+  /// An i32 sum that started from this bias could overflow.
+  bool has_wide_bias() const {
+    return has_integer_sums() && bias() != nullptr && bias()->type == data_type::i32;
+  }
+
   std::span<const bound_tensor> constants() const override { return constants_; }
 
   convolution_geometry geometry(const shape& input) const {

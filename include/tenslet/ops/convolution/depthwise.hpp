@@ -94,9 +94,8 @@ inline planning plan_depthwise(const convolution_task& task, const target& where
   launch.numbers("depthwise_sizes", "sizes",
                  {z.stride, z.window, z.dilation, z.pad_begin, y.pad_begin, x.pad_begin,
                   task.what.zero_point(), last(y), last(x), geometry.group_inputs});
-  launch.dividers("depthwise_grid", "items", {runs, across, down, z.output, geometry.group_outputs})
-      .fuse(task.fused);
-  launch.items(geometry.batch * z.output * down * across * runs, 128).finish();
+  launch.dividers("depthwise_grid", "items", {runs, across, down, z.output, geometry.group_outputs});
+  task.fuse(launch, steps).items(geometry.batch * z.output * down * across * runs, 128).finish();
   zero_block_tails(steps, where.device, task.output);
   return steps;
 }

@@ -83,7 +83,8 @@ auto deconvolve(const Weights& weights, const convolution_parameters& parameters
 
 /// The padding of zeros with which an input of these extents is read without bounds tests.
 inline halo needed_halo(const operation<detail::convolution_operator>& what, const shape& input) {
-  return what.definition().geometry(input).needed_halo(input.size());
+  const detail::convolution_definition& rules = what.definition();
+  return detail::in_name_of(rules, [&] { return rules.geometry(input).needed_halo(input.size()); });
 }
 
 }  // namespace tenslet

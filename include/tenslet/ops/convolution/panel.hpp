@@ -46,7 +46,8 @@ inline planning plan_panels(const convolution_task& task, const target& where, b
   launch.buffer("pieces", steps.add_table(tables.reads)).buffer("phases", laid.phases);
   task.pass_sizes(launch, tables.steps);
   launch.dividers("panel_grid", "items", {panels, phases, blocks}).number("groups", geometry.groups);
-  launch.number("block_tiles", block_tiles).fuse(task.fused).groups(others * blocks, 1).finish();
+  launch.number("block_tiles", block_tiles);
+  task.fuse(launch, steps).groups(others * blocks, 1).finish();
   zero_block_tails(steps, where.device, task.output);
   return steps;
 }

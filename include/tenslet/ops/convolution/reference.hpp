@@ -23,14 +23,15 @@ struct convolution_reference : kernel_defaults {
     access.inverse = false;
     access.has_zero_point = is_8_bit(task.input.type);
     detail::plan steps;
+    const kept_tensor weights = task.keep(steps, 0), bias = has_bias ? task.keep(steps, 1) : weights;
     launch_builder(steps, name, {sources::convolution_operands, sources::convolution_reference})
         .constants(access)
         .tensor("input", input_buffer(), task.input)
         .tensor("output", output_buffer(), task.output)
-        .tensor("weights", constant_buffer(0), what.weights())
-        .tensor("bias", constant_buffer(has_bias ? 1 : 0), has_bias ? *what.bias() : what.weights())
+        .tensor("weights", weights.buffer, weights.tensor)
+        .tensor("bias", bias.buffer, bias.tensor)
         .numbers("convolution", "shape", words)
-        .fuse(task.fused)
+        .fuse(whole)
         .items(stored_count(task.output))
         .finish();
     return steps;

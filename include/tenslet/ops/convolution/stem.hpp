@@ -75,7 +75,7 @@ inline planning plan_stem(const convolution_task& task, const target& where, mul
       .number("zero_point", task.what.zero_point())
       .local_array("patch_pixel", "patch", "PATCH_PIXELS")
       .fixed_group_size();
-  launch.fuse(task.fused, task.has_aligned_operands(access))
+  task.fuse(launch, steps, task.has_aligned_operands(access))
       .groups(geometry.batch * down * across * feature_tiles, tile.group_size())
       .finish();
   zero_block_tails(steps, where.device, task.output);

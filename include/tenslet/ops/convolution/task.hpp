@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <tenslet/core/layouts.hpp>
+#include <tenslet/core/steps.hpp>
+#include <tenslet/core/view.hpp>
 #include <tenslet/kernels/convolution.hpp>
 #include <tenslet/ops/arrange/frame.hpp>
 #include <tenslet/ops/convolution/definition.hpp>
@@ -79,21 +81,26 @@ struct laid_weights {
   buffer_id weights, starts, phases;
 };
 
+struct kept_tensor {
+  buffer_id buffer;
+  descriptor tensor;
+};
+
 /// Pads that are part of a convolution's arithmetic can come from bounds tests, or from zeros in memory.
 enum class borders { tested, zero_halo };
 
 struct convolution_task {
-  convolution_task(const convolution_definition& convolution, const problem& whole)
+  convolution_task(const convolution_definition& convolution, const problem& given)
       : what(convolution),
+        whole(given),
         input(whole.input()),
         output(whole.output()),
-        fused(whole.fused),
         geometry(what.geometry(input.extents)) {}
 
   const convolution_definition& what;
+  const problem& whole;
   const descriptor& input;
   const descriptor& output;
-  const epilogue& fused;
   convolution_geometry geometry;
 
   data_type sum_type() const { return what.has_integer_sums() ? data_type::i32 : data_type::f32; }
@@ -109,6 +116,7 @@ struct convolution_task {
     if (input.layout.has(axis::plane) || output.layout.has(axis::plane))
       return "needs y and x to be axes of their own";
     if (element_count(input.extents) == 0) return "needs an input that is not empty";
+    if (what.has_integer_sums() && !what.has_short_sums()) return "its sums could pass 32 bits";
     if (capped_product(input.extents[1], geometry.taps()) > 1 << 24 ||
         phase_count(geometry) > maximum_phases) {
       return "its tables would be too long";
@@ -166,11 +174,33 @@ struct convolution_task {
   /// Whether the epilogue may read its tensors in such runs without testing their addresses.
   bool has_aligned_operands(const access_constants& runs) const {
     bool aligned = runs.wide_access && runs.whole_runs;
-    for (const bound_tensor* operand : tensors_of(fused)) {
+    for (const bound_tensor* operand : tensors_of(whole.fused)) {
       aligned = aligned && (operand->descriptor.extents[1] == 1 ||
                             has_aligned_runs(operand->descriptor, runs.run_length));
     }
     return aligned;
+  }
+
+  /// Adds a set-up launch that copies the weights or the bias, and returns the copy.
+  kept_tensor keep(plan& steps, std::size_t number) const {
+    descriptor tensor = what.constants()[number].descriptor;
+    const byte_range bytes = element_count(tensor.extents) == 0 ? byte_range{} : bytes_touched(tensor, 0);
+    const std::int64_t count = bytes.end - bytes.begin;
+    const buffer_id copy = steps.add_scratch(count);
+    launch_builder launch(steps, "keep_bytes", {sources::convolution_keep});
+    launch.set_up().buffer("constant_tensor", constant_buffer(number)).buffer("kept", copy);
+    launch.number("first", bytes.begin).number("count", count).items(count).finish();
+    tensor.spacing.offset -= bytes.begin / size_of(tensor.type);
+    return {copy, tensor};
+  }
+
+  /// Adds the epilogue to a fast kernel's launch. A wide bias becomes its first step, which has 64 bits.
+  launch_builder& fuse(launch_builder& launch, plan& steps, bool aligned_operands = false) const {
+    if (!what.has_wide_bias()) return launch.fuse(whole, aligned_operands);
+    const kept_tensor bias = keep(steps, 1);
+    problem biased = whole;
+    biased.fused = add(bound_tensor{bias.tensor}) | whole.fused;
+    return launch.fuse(biased, false, bias.buffer);
   }
 
   /// The extents of a phase's grid of pixels: z, y, x.
@@ -247,7 +277,7 @@ struct convolution_task {
         .buffer("phases", laid.phases)
         .numbers("weights_order", "order", words);
     starts.number("phase_count", std::ssize(tables.phases))
-        .number("has_bias", what.bias() != nullptr ? 1 : 0);
+        .number("has_bias", what.bias() != nullptr && !what.has_wide_bias() ? 1 : 0);
     starts.number("zero_point", folds_zero_point ? what.zero_point() : 0).items(start_count).finish();
     return laid;
   }

@@ -106,7 +106,11 @@ private:
         .number("part_steps", part_steps)
         .local_array("stage", "stages", "STAGES")
         .fixed_group_size();
-    launch.fuse(constants.split ? epilogue() : task_.fused, task_.has_aligned_operands(access));
+    if (constants.split) {
+      launch.fuse(task_.whole.without_epilogue());
+    } else {
+      task_.fuse(launch, steps, task_.has_aligned_operands(access));
+    }
     const std::int64_t pixel_tiles = ceil_divide(task_.phase_pixels(), tile_.pixels());
     launch.groups(pixel_tiles * parts * phases * geometry.groups * feature_tiles, tile_.group_size())
         .finish();
@@ -129,9 +133,8 @@ private:
     launch.constants(access).tensor("input", buffer, partial).tensor("output", output_buffer(), task_.output);
     launch.dividers("pixel_grid", "grid", {width, height, depth})
         .dividers("divider", "runs", {runs})
-        .number("parts", parts)
-        .fuse(task_.fused);
-    launch.items(geometry.output_pixels() * runs).finish();
+        .number("parts", parts);
+    task_.fuse(launch, steps).items(geometry.output_pixels() * runs).finish();
   }
 
   const convolution_task& task_;

@@ -35,7 +35,7 @@ struct convert_parameters {
 
 namespace detail {
 
-/// Reorder and permute cast as C does: integers wrap, and floats saturate.
+/// The first two are `convert`. Reorder and permute saturate.
 enum class copy_mode { wrap, saturate, reorder, permute };
 
 class copy_definition : public definition {
@@ -70,19 +70,28 @@ public:
       return refuse("an input of ", from, " gives the shape ", expected, ", but the output's is ", to);
     }
     if (mode_ == copy_mode::wrap && !task.fused.empty()) {
-      return refuse("an epilogue gives a float, which has no low bits to keep; use saturate");
+      return refuse("wrap takes no epilogue; use saturate");
     }
     return check_shift(8 * std::max(size_of(task.input().type), size_of(task.output().type)));
   }
 
   shape output_shape(std::span<const shape> inputs) const override {
     const shape& from = inputs.front();
-    if (status order = check_order(from); !order) fail("permute: ", order.reason());
+    require(check_order(from));
     shape to = from;
     for (std::size_t position = 0; position < from.size(); ++position) {
       to[position] = from[source_position(position, from.size())];
     }
     return to;
+  }
+
+  /// Shifting down gives fractions only to a float output.
+  std::optional<integer_range> integer_results(const problem& task) const override {
+    const std::optional<integer_range> from = task.input_range(), to = range_of(task.output().type);
+    if (!from || (!to && conversion_.shift_right > 0)) return std::nullopt;
+    if (mode_ == copy_mode::wrap && to) return to;
+    const double factor = std::ldexp(1.0, conversion_.shift_left - conversion_.shift_right);
+    return integer_range{std::floor(from->lowest * factor), std::floor(from->highest * factor)};
   }
 
   /// For each axis of an input of this rank, the axis of the output that runs along it.
@@ -98,7 +107,7 @@ public:
 
   transfer_constants transfer(const problem& task) const {
     const int direction = conversion_.shift_left > 0 ? 1 : conversion_.shift_right > 0 ? -1 : 0;
-    return {task.input().type == task.output().type, mode_ == copy_mode::saturate, direction,
+    return {task.input().type == task.output().type, mode_ != copy_mode::wrap, direction,
             static_cast<int>(conversion_.rounding)};
   }
 

@@ -102,7 +102,7 @@ struct copy_squares : merged_copy_kernel {
         .numbers("square_tile", "tile",
                  {static_cast<std::int64_t>(across), rows, columns, copy.input.step(down),
                   copy.output.step(across), next_input, next_output})
-        .fuse(task.fused)
+        .fuse(task)
         .items(order.count(), 1)
         .finish();
     return steps;
@@ -156,7 +156,7 @@ struct copy_lines : merged_copy_kernel {
         .numbers("direction", "stack", direction(stack))
         .number("next_input", next_input)
         .number("next_output", next_output)
-        .fuse(task.fused)
+        .fuse(task)
         .items(order.count(), 1)
         .finish();
     return steps;

@@ -38,7 +38,7 @@ struct reorder_parameters {
   std::optional<operand> scale{};
 };
 
-/// Any type and layout to any other. Integers wrap; floats round half to even and saturate.
+/// Any type and layout to any other. What does not fit saturates, and floats round half to even.
 inline auto reorder(const reorder_parameters& normalize = {}, const epilogue& fused = {}) {
   using namespace detail;
   return copy_operation<copy_mode::reorder>(copy_operator(copy_mode::reorder),

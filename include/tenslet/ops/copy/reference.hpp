@@ -22,7 +22,7 @@ struct copy_reference : kernel_defaults {
         .tensor("output", output_buffer(), task.output())
         .numbers("coordinate", "output_axis", output_axis)
         .number("shift", copy.shift())
-        .fuse(task.fused)
+        .fuse(task)
         .items(stored_count(task.output()))
         .finish();
     return steps;

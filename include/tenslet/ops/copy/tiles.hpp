@@ -55,7 +55,7 @@ struct copy_tiles : merged_copy_kernel {
         .numbers("pass", "writing", words_of(writing, copy.output, local, copy.input.bytes()))
         .number("staged", staged ? 1 : 0)
         .local_memory("input_type", "tile", (staged ? local.back() : 1) * copy.input.bytes())
-        .fuse(task.fused)
+        .fuse(task)
         .groups(order.count(), group_size)
         .finish();
     return steps;

@@ -88,7 +88,7 @@ struct copy_runs : merged_copy_kernel {
     builder.constants(constants{static_cast<int>(along), width, aligned ? width : 1});
     pass_items(builder, copy, task, where, order, where.variant == 0 ? 256 : 512,
                copy.input.bytes() < copy.output.bytes());
-    builder.fuse(task.fused).finish();
+    builder.fuse(task).finish();
     return steps;
   }
 };
@@ -136,7 +136,7 @@ struct copy_blocks : merged_copy_kernel {
         .number("column_step", copy.output.step(across));
     const bool unblocks = copy.input.bytes() == copy.output.bytes() && copy.input[across].block > 1;
     pass_items(builder, copy, task, where, order, 128, unblocks);
-    builder.fuse(task.fused).finish();
+    builder.fuse(task).finish();
     return steps;
   }
 

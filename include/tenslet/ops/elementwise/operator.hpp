@@ -14,10 +14,12 @@ namespace detail {
 
 class elementwise_definition : public same_rank_definition {
 public:
-  explicit elementwise_definition(binary function) : function_(function) {}
+  /// `wrap` is for integers with no epilogue, as ONNX has them.
+  explicit elementwise_definition(binary function, overflow policy = overflow::saturate)
+      : function_(function), wraps_(policy == overflow::wrap) {}
 
   std::string_view name() const override { return "elementwise"; }
-  std::string parameters() const override { return std::string(step_name()); }
+  std::string parameters() const override { return text(step_name(), wraps_ ? " wrap" : ""); }
   tensor_counts arity() const override { return {.inputs = 2}; }
 
   shape output_shape(std::span<const shape> inputs) const override {
@@ -33,9 +35,22 @@ public:
     return extents;
   }
 
+  /// A quotient counts as a fraction: `is_a_step` has the one case in which it is not.
+  std::optional<integer_range> integer_results(const problem& task) const override {
+    const std::optional<integer_range> left = range_of(task.inputs[0].type);
+    if (wraps_ || !left) return std::nullopt;
+    return range_after(as_step(bound_tensor{task.inputs[1]}).steps()[0], *left);
+  }
+
+  /// Whether `as_step` gives the same results. Between two integers it can neither wrap nor truncate.
+  bool is_a_step(const problem& task) const {
+    return !task.input_range() || (!wraps_ && function_ != binary::quotient);
+  }
+
+  bool wraps() const { return wraps_; }
   binary function() const { return function_; }
   bool commutes() const { return function_ != binary::difference && function_ != binary::quotient; }
-  /// The same arithmetic on floats, with `second` as the operand of an epilogue.
+  /// The same arithmetic, with `second` as the operand of an epilogue.
   epilogue as_step(const operand& second) const { return one_step(step_name(), {second}); }
 
 private:
@@ -45,6 +60,7 @@ private:
   std::string_view step_name() const { return step_names.at(static_cast<std::size_t>(function_)); }
 
   binary function_;
+  bool wraps_;
 };
 
 /// A reorder of one input, with the other as an operand.
@@ -53,10 +69,8 @@ struct elementwise_streaming : kernel_defaults {
 
   static planning plan(const elementwise_definition& what, const problem& task, const target& where) {
     const descriptor& output = task.output();
-    if (!is_float(task.inputs[0].type) && !is_float(task.inputs[1].type) && !is_float(output.type) &&
-        task.fused.empty()) {
-      return decline("works in floats");
-    }
+    if (!what.is_a_step(task) && !is_float(output.type) && task.fused.empty())
+      return decline("can neither wrap nor truncate");
     const std::size_t first = task.inputs[0].extents != output.extents && what.commutes() ? 1 : 0;
     if (task.inputs[first].extents != output.extents) return decline("cannot broadcast its first input");
     const epilogue chain = what.as_step(bound_tensor{task.inputs[1 - first]}) | task.fused;
@@ -70,17 +84,17 @@ struct elementwise_reference : kernel_defaults {
   static constexpr std::string_view name = "elementwise_reference";
 
   struct constants {
-    TENSLET_CONSTANTS(function);
+    TENSLET_CONSTANTS(function, wraps);
   };
 
   static planning plan(const elementwise_definition& what, const problem& task, const target& /*where*/) {
     detail::plan steps;
     launch_builder(steps, name, {sources::elementwise_reference})
-        .constants(constants{static_cast<int>(what.function())})
+        .constants(constants{static_cast<int>(what.function()), what.wraps()})
         .tensor("left", input_buffer(0), task.inputs[0])
         .tensor("right", input_buffer(1), task.inputs[1])
         .tensor("output", output_buffer(), task.output())
-        .fuse(task.fused)
+        .fuse(task)
         .items(stored_count(task.output()))
         .finish();
     return steps;
@@ -94,8 +108,8 @@ struct elementwise_operator : elementwise_definition {
 
 }  // namespace detail
 
-/// Where the inputs' extents differ, one is 1. Between three integer tensors, and without an epilogue, the
-/// arithmetic is exact and wraps as in C, with a quotient by 0 being 0. Otherwise it is in f32.
+/// Where the inputs' extents differ, one is 1. Integers stay exact, and saturate. Their quotient is truncated
+/// if the output is an integer and there is no epilogue; it is then 0 for a divisor of 0.
 inline auto elementwise(binary function, const epilogue& fused = {}) {
   return operation<detail::elementwise_operator>(detail::elementwise_operator(function), fused);
 }

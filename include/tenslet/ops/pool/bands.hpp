@@ -57,7 +57,7 @@ struct pool_bands : vector_pool_kernel {
         .local_memory("partial", "band", span_of(y, band_rows) * pitch * pool.partial_bytes())
         .local_memory("partial", "lines", band_rows * pitch * pool.partial_bytes())
         .local_memory("float", "across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
-        .fuse(task.fused)
+        .fuse(task)
         .finish();
     return std::move(pool.steps);
   }

@@ -109,12 +109,15 @@ public:
 
   shape output_shape(std::span<const shape> inputs) const override {
     const shape& from = inputs.front();
-    if (status sound = check_parameters(from); !sound) fail("pool: ", sound.reason());
-    if (given_.adaptive && given_.output_size.empty())
-      fail("pool: adaptive needs an output_size to give a shape");
+    require(check_parameters(from));
+    if (given_.adaptive && given_.output_size.empty()) fail("adaptive needs an output_size to give a shape");
     const pool_geometry windows = geometry(from, from);
-    if (status fits = check_windows(windows); !fits) fail("pool: ", fits.reason());
+    require(check_windows(windows));
     return shape_of(from, windows);
+  }
+
+  std::optional<integer_range> integer_results(const problem& task) const override {
+    return mode_ == pooling::maximum ? task.input_range() : std::nullopt;
   }
 
   pool_geometry geometry(const problem& task) const {

@@ -69,7 +69,7 @@ struct pool_lines : strided_pool_kernel {
         .numbers("tile_shape", "tile", {features, rows, columns, pixel, pitch})
         .number("feature_step", step_of(to))
         .local_memory("partial", "lines", (rows * pitch + lanes) * pool.partial_bytes())
-        .fuse(task.fused)
+        .fuse(task)
         .groups(order.count(), 1)
         .finish();
     return std::move(pool.steps);

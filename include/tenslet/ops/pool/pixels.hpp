@@ -48,7 +48,7 @@ struct pool_pixels : vector_pool_kernel {
                   is_dense ? ceil_divide(stream_bytes, x.output) : 0})
         .number("whole_begin", whole_begin)
         .number("whole_end", std::clamp(room < 0 ? 0 : room / x.stride + 1, whole_begin, x.output))
-        .fuse(task.fused)
+        .fuse(task)
         .finish();
     return std::move(pool.steps);
   }

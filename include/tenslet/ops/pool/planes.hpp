@@ -73,7 +73,7 @@ struct pool_planes : staging_pool_kernel {
         .local_memory("uint4", "stage", tile.stage_bytes)
         .local_memory("partial", "lines", tile.line_bytes)
         .numbers("input_stream", "stream", input_stream(task, where, groups).words(true))
-        .fuse(task.fused)
+        .fuse(task)
         .groups(groups, round_up(tile.items, 32))
         .finish();
     return std::move(pool.steps);
@@ -180,7 +180,7 @@ struct pool_cells : staging_pool_kernel {
         .numbers("cell_grid", "grid", grid)
         .buffer("table", pool.steps.add_table(table))
         .local_memory("uint4", "stage", bytes_for(items))
-        .fuse(task.fused)
+        .fuse(task)
         .groups(ceil_divide(windows, items), items)
         .finish();
     return std::move(pool.steps);

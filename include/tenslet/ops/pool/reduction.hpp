@@ -93,14 +93,14 @@ struct pool_reduction : strided_pool_kernel {
         .local_memory("partial", "slices", (slices > 1 ? items * form.features : 1) * pool.partial_bytes())
         .local_memory("uint4", "stage",
                       form.source == from_stage ? windows * y.input * pool.input_bytes() : 16)
-        .fuse(task.fused)
+        .fuse(task)
         .groups(tiles * parts, items)
         .finish();
     if (parts > 1)
       start("pool_join")
           .number("count", parts)
           .buffer("parts", scratch)
-          .fuse(task.fused)
+          .fuse(task)
           .items(results, 32)
           .finish();
     return std::move(pool.steps);

@@ -13,7 +13,7 @@ struct pool_reference : kernel_defaults {
     pool_launch pool(definition, task);
     for (std::size_t output = 0; output < task.outputs.size(); ++output) {
       pool.start(output == 0 ? name : "argmax_reference", {sources::pool_reference}, output)
-          .fuse(output == 0 ? task.fused : epilogue())
+          .fuse(output == 0 ? task : task.without_epilogue())
           .items(stored_count(task.outputs[output]))
           .finish();
     }

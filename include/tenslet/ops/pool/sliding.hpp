@@ -80,7 +80,7 @@ struct pool_folds : kernel_defaults {
 
     walk order(pool.stored, line_along(axis::x, folds, line_along(axis::y, rows)));
     launch_builder builder = start_sliding(pool, where, name, sources::pool_folds, order, width, rows);
-    builder.fuse(task.fused).items(order.count(), 128).finish();
+    builder.fuse(task).items(order.count(), 128).finish();
     return std::move(pool.steps);
   }
 };
@@ -121,7 +121,7 @@ struct pool_columns : strided_pool_kernel {
     walk order(pool.stored, line_along(axis::f, width, line_along(axis::y, rows)));
     launch_builder builder = start_sliding(pool, where, name, sources::pool_columns, order, width, rows);
     if (pool.options.argmax) builder.tensor("argmax", output_buffer(1), task.outputs[1]);
-    builder.fuse(task.fused).items(order.count(), 128).finish();
+    builder.fuse(task).items(order.count(), 128).finish();
     return std::move(pool.steps);
   }
 
@@ -207,7 +207,7 @@ struct pool_separable : strided_pool_kernel {
         .numbers("tile_shape", "tile", tile)
         .local_memory("partial", "narrow", features * input_pitch * pool.partial_bytes())
         .local_memory("partial", "whole", features * output_pitch * pool.partial_bytes())
-        .fuse(task.fused)
+        .fuse(task)
         .groups(order.count(), std::min(items, round_up(features * std::max(inputs, outputs), 32)))
         .finish();
     return std::move(pool.steps);

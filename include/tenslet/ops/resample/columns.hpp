@@ -41,7 +41,7 @@ struct resample_picks : cell_kernel {
     detail::plan steps;
     launch_builder launch(steps, name,
                           {sources::common_transfer, sampler.source(), sources::resample_stage,
-                           sources::resample_cells, sources::resample_picks});
+                           sources::resample_cells, sources::resample_picked_fill, sources::resample_picks});
     launch.constants(saturating_transfer(task.input().type, task.output().type))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
@@ -49,8 +49,9 @@ struct resample_picks : cell_kernel {
     if (cells.is_too_large()) return decline("would need 2^31 items");
     cells.pass(launch);
     sampler.pass(launch, steps, task, where);
+    pass_integer_fill(launch, task, job);
     sampler.pass_stream(launch, task, where, cells.follows_input());
-    launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
+    launch.fuse(task, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
 };
@@ -110,7 +111,7 @@ struct resample_columns : cell_kernel {
     launch.constants(constants{cells.has_runs_along_x() ? std::min(pace, most_pace) : 0, cuts, prefetches});
     sampler.pass(launch, steps, task, where);
     sampler.pass_stream(launch, task, where, cells.follows_input());
-    launch.fuse(task.fused, cells.has_aligned_operands(task.fused)).finish();
+    launch.fuse(task, cells.has_aligned_operands(task.fused)).finish();
     return steps;
   }
 

@@ -92,10 +92,12 @@ inline status check_fill(const operand& fill, std::int64_t features) {
                 " values for ", features);
 }
 
-inline std::array<float, 4> fill_values(const operand& fill) {
-  std::array<float, 4> values{};
-  for (std::size_t each = 0; each < values.size(); ++each)
-    values[each] = fill.values()[std::min(each, fill.values().size() - 1)];
+/// The last of the values serves the remaining features.
+template <class Value>
+std::array<Value, 4> for_four_features(const std::vector<Value>& given) {
+  std::array<Value, 4> values{};
+  for (std::size_t each = 0; each < values.size() && !given.empty(); ++each)
+    values[each] = given[std::min(each, given.size() - 1)];
   return values;
 }
 
@@ -117,6 +119,8 @@ inline std::string describe(resample_mode mode, const resample_parameters& given
   if (given.placement != placement{})
     append(line, " placed ", given.placement.extents, " at ", given.placement.begin);
   add_reals("fill", given.fill.values());
+  if (const auto range = given.fill.range(); range && range->magnitude() > 0x1p24)
+    add_reals("exactly", given.fill.integers());
   return line;
 }
 
@@ -166,11 +170,9 @@ public:
 
   shape output_shape(std::span<const shape> inputs) const override {
     shape extents = inputs.front();
-    if (extents.size() != 4 && extents.size() != 5)
-      fail("resample: the input ", extents, " must have 4 or 5 axes");
-    if (status lists = check_parameters(extents.size()); !lists) fail("resample: ", lists.reason());
-    if (given_.sizes.empty() && given_.scales.empty())
-      fail("resample: the output's shape needs sizes or scales");
+    if (extents.size() != 4 && extents.size() != 5) fail("the input ", extents, " must have 4 or 5 axes");
+    require(check_parameters(extents.size()));
+    if (given_.sizes.empty() && given_.scales.empty()) fail("the output's shape needs sizes or scales");
     for (std::size_t from_end = 0; from_end + 2 < extents.size(); ++from_end) {
       std::int64_t& extent = extents[extents.size() - 1 - from_end];
       const double scaled = std::min(
@@ -181,6 +183,11 @@ public:
       extent = last_axes_entry(given_.sizes, from_end, static_cast<std::int64_t>(whole));
     }
     return extents;
+  }
+
+  std::optional<integer_range> integer_results(const problem& task) const override {
+    if (rule_of(mode_).filter != filter_kind::nearest) return std::nullopt;
+    return shows_fill() ? joined(task.input_range(), given_.fill.range()) : task.input_range();
   }
 
   resample_job job(const problem& task) const override {
@@ -200,14 +207,17 @@ public:
           .region_end = last_axes_entry(given_.region_end, from_end, 1.0),
       };
     }
-    if (!given_.fill.values().empty()) made.fill = fill_values(given_.fill);
-    made.has_fill = given_.placement != placement{} ||
-                    made.rule.coordinates == coordinates::tf_crop_and_resize ||
-                    (made.picks() && given_.pad_begin.size() + given_.pad_end.size() > 0);
+    made.fill = for_four_features(given_.fill.values());
+    made.integer_fill = for_four_features(given_.fill.integers());
+    made.has_fill = shows_fill() || (made.picks() && given_.pad_begin.size() + given_.pad_end.size() > 0);
     return made;
   }
 
 private:
+  bool shows_fill() const {
+    return given_.placement != placement{} || given_.coordinates == coordinates::tf_crop_and_resize;
+  }
+
   std::int64_t padded(std::int64_t extent, std::size_t from_end) const {
     return last_axes_entry<std::int64_t>(given_.pad_begin, from_end, 0) + extent +
            last_axes_entry<std::int64_t>(given_.pad_end, from_end, 0);

@@ -76,6 +76,8 @@ struct resample_job {
   std::optional<frame_source> frame{};
   /// For the first four features; the last serves the rest.
   std::array<float, 4> fill{};
+  /// The same exactly, for nearest between integers.
+  std::array<std::int64_t, 4> integer_fill{};
   /// Some outputs may be the fill value or, with nearest, a zero of the operator's pads.
   bool has_fill = false;
   /// Larger tables give way to formulas.
@@ -125,6 +127,19 @@ inline void pass_frame(launch_builder& launch, const problem& task, const frame_
   }
   words.insert(words.end(), {frame.subsampled ? 1 : 0, task.input().extents[2] - 1});
   launch.numbers("frame_planes", "planes", words).floats("colour_matrix", "colours", frame.colour_matrix);
+}
+
+struct picking_constants {
+  TENSLET_CONSTANTS(exact_fill);
+};
+
+/// Adds the options and the `integer_fill` argument of picked_fill.cl.
+inline void pass_integer_fill(launch_builder& launch, const problem& task, const resample_job& job) {
+  indices halves;
+  for (const std::int64_t value : job.integer_fill)
+    halves.insert(halves.end(), {value >> 32, static_cast<std::int32_t>(value)});
+  launch.constants(picking_constants{job.has_fill && !task.leading_integer_steps().fit_f32()})
+      .numbers("integer_fill", "exact_fill", halves);
 }
 
 struct frame_constants {

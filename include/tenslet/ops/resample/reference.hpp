@@ -16,9 +16,10 @@ struct resample_reference : kernel_defaults {
     const resample_job job = resample.job(task);
     const job_sampler sampler(job, 0);
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {sources::common_transfer, sampler.source(),
-                           job.frame ? sources::resample_frame_source : "", sources::resample_reference});
+    launch_builder launch(
+        steps, name,
+        {sources::common_transfer, sampler.source(), job.frame ? sources::resample_frame_source : "",
+         sources::resample_picked_fill, sources::resample_reference});
     launch.constants(constants{job.picks(), job.frame.has_value()})
         .constants(saturating_transfer(task.input().type, task.output().type));
     if (job.frame) {
@@ -28,7 +29,8 @@ struct resample_reference : kernel_defaults {
     }
     launch.tensor("output", output_buffer(), task.output());
     sampler.pass(launch, steps, task, where);
-    launch.fuse(task.fused).items(stored_count(task.output())).finish();
+    pass_integer_fill(launch, task, job);
+    launch.fuse(task).items(stored_count(task.output())).finish();
     return steps;
   }
 };

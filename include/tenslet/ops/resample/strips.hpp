@@ -97,6 +97,7 @@ struct resample_pixels : strip_kernel {
   }
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
+    if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
     const resample_job job = resample.job(task);
     const addressing from(task.input()), to(task.output());
     const axis_addressing& features = to[axis::f];
@@ -127,7 +128,7 @@ struct resample_pixels : strip_kernel {
     pass_grid(launch, task, where, row, channels, 0, false);
     launch.local_memory("floats", "line", line_bytes);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
-    launch.fuse(task.fused).finish();
+    launch.fuse(task).finish();
     return steps;
   }
 };
@@ -146,6 +147,7 @@ struct resample_lines : strip_kernel {
   };
 
   static planning plan(const resampler& resample, const problem& task, const target& where) {
+    if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
     const resample_job job = resample.job(task);
     const axis_mapping& along = job.along(axis::x);
     if (job.regions && std::min(along.input, job.along(axis::y).input) < job.fixed_taps())
@@ -185,7 +187,7 @@ struct resample_lines : strip_kernel {
         .local_memory("vector_taps", "entries", table_bytes)
         .number("dots", dots ? 1 : 0);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
-    launch.fuse(task.fused).finish();
+    launch.fuse(task).finish();
     return steps;
   }
 

@@ -154,7 +154,7 @@ struct resample_rows : kernel_defaults {
                    tiles.channels() * tiles.segment()})
         .local_memory("float4", "lines", 4 * line_floats);
     sampler.pass(launch, steps, task, where);
-    launch.fuse(task.fused).finish();
+    launch.fuse(task).finish();
     return steps;
   }
 };

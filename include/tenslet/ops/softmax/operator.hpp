@@ -45,7 +45,7 @@ struct softmax_reference : kernel_defaults {
         .constants(constants{static_cast<int>(along), true})
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output())
-        .fuse(task.fused)
+        .fuse(task)
         .items(stored_count(task.output()) / addressing(task.output()).stored_extents()[slot(along)])
         .finish();
     return steps;

@@ -1,0 +1,42 @@
+// The type in which a graph stores a node's results, unless the caller names one.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include <tenslet/graph/network.hpp>
+
+namespace tenslet::detail {
+
+/// Integers keep the first input's type if they fit it, and otherwise get the next that is wide enough.
+/// Floats get an input's float type if that holds all the inputs, and otherwise f32.
+inline data_type natural_type(const problem& task) {
+  if (const std::optional<integer_range> results = task.stored_integers()) {
+    const auto fits = [&](data_type type) {
+      return !is_float(type) && size_of(type) >= size_of(task.input().type) &&
+             range_of(type)->holds(*results);
+    };
+    if (fits(task.input().type)) return task.input().type;
+    const auto wider = std::find_if(all_data_types.begin(), all_data_types.end(), fits);
+    return wider != all_data_types.end() ? *wider : data_type::i64;
+  }
+  for (const descriptor& candidate : task.inputs) {
+    const auto is_held = [&](const descriptor& other) { return holds(candidate.type, other.type); };
+    if (is_float(candidate.type) && std::all_of(task.inputs.begin(), task.inputs.end(), is_held))
+      return candidate.type;
+  }
+  return data_type::f32;
+}
+
+/// Whether the operator could give an output of another type anything but its stored results, converted. A
+/// conversion rounds by its own rule, an integer quotient is truncated, and f32 is too short for wide
+/// integers.
+inline bool depends_on_output_type(node_kind kind, const problem& task) {
+  if (kind == node_kind::convert) return true;
+  if (const std::optional<integer_range> results = task.stored_integers())
+    return !range_of(task.output().type)->holds(*results);
+  return std::any_of(task.inputs.begin(), task.inputs.end(),
+                     [](const descriptor& tensor) { return !is_float(tensor.type); });
+}
+
+}  // namespace tenslet::detail
