@@ -8,7 +8,7 @@ file(CONFIGURE OUTPUT harness_source.hpp @ONLY
 # Every .cpp file here is part of it. main.cpp holds the command line alone, so it outlives changes to the library.
 tenslet_add_program(tenslet-bench LIBRARIES CLI11::CLI11)
 tenslet_optimize_by_default(tenslet-bench)
-target_include_directories(tenslet-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(tenslet-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" ..)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
 add_test(NAME bench COMMAND tenslet-bench --filter convert-f32-f16 --calls 1)

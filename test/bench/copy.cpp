@@ -54,7 +54,7 @@ problem any_conversion(dice& random, harness& /*device*/) {
   const shape extents = any_image(random);
   const auto order = random.pick<layout>({bfyx(), bfyx(), byxf(), b_fs_yx_fsv16()});
   descriptor from = spaced(random, {any_type(random), order, extents}), to{any_type(random), order, extents};
-  random.enlarge(from, to);
+  enlarge(random, from, to);
   return {convert<saturate>({.shift_right = random.pick({0, 0, 3})}), from, to};
 }
 
@@ -87,7 +87,7 @@ problem any_reordering(dice& random, harness& /*device*/) {
   descriptor from{any_type(random), any_layout(), extents};
   descriptor to = spaced(random, {random.one_in(2) ? from.type : any_type(random), any_layout(), extents});
   while (to.layout == from.layout) to.layout = any_layout();
-  random.enlarge(from, to);
+  enlarge(random, from, to);
   if (!random.one_in(4)) return {reorder(), from, to};
   // Halving is exact, so every order of operations gives the same result.
   return {reorder({.mean = std::vector(static_cast<std::size_t>(extents[1]), 0.25F), .scale = 0.5F}), from,

@@ -58,7 +58,7 @@ problem any_pooling(dice& random, harness& /*device*/) {
     given = random.pick({square(2, 2, 0, 3), square(3, 2, 1, 3)});
   }
   problem drawn = pooled(mode, given, from);
-  random.enlarge(drawn.inputs[0], drawn.outputs[0]);
+  enlarge(random, drawn.inputs[0], drawn.outputs[0]);
   return drawn;
 }
 

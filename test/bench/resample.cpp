@@ -84,7 +84,7 @@ problem any_resize(dice& random, harness& /*device*/) {
   problem work =
       resizing(mode, {type, order, {1, features, height, width}},
                {.scales = {1 / ratio, 1 / ratio}, .antialias = mode != nearest && random.one_in(3)});
-  random.enlarge(work.inputs.front(), work.outputs.front());
+  enlarge(random, work.inputs.front(), work.outputs.front());
   return work;
 }
 

@@ -1,13 +1,12 @@
 // How a file of this folder adds its workloads: it defines a `registration`.
 #pragma once
 
-#include <cmath>
 #include <functional>
-#include <random>
 #include <string>
 #include <vector>
 
 #include "harness.hpp"
+#include "support/dice.hpp"
 
 namespace bench {
 
@@ -31,43 +30,15 @@ struct problem {
   double operations = 0;
 };
 
-/// Seeded choices, the same with every standard library.
-class dice {
-public:
-  explicit dice(unsigned seed) : random_(seed) {}
-
-  /// Both ends included.
-  std::int64_t between(std::int64_t least, std::int64_t most) {
-    return least + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(most - least + 1));
-  }
-  bool one_in(std::int64_t count) { return between(1, count) == 1; }
-
-  template <class Value>
-  Value pick(std::initializer_list<Value> choices) {
-    return choices.begin()[random_() % choices.size()];
-  }
-
-  /// Evenly spread over the logarithm; a multiple of 8 one time in three, and else as likely odd as even.
-  std::int64_t extent(double least, double most) {
-    const double share = static_cast<double>(random_()) * 0x1p-32;
-    const std::int64_t drawn = std::llround(least * std::pow(most / least, share));
-    return one_in(3) ? detail::round_up(drawn, 8) : drawn;
-  }
-
-  std::int64_t features() { return pick<std::int64_t>({3, 3, 16, 19, 24, 32, 64, 85, 128, 256}); }
-
-  /// Gives both tensors the batch that makes them 200 to 400 MB together, far more than any cache, if one
-  /// item is no larger.
-  void enlarge(descriptor& input, descriptor& output) {
-    input.extents[0] = output.extents[0] = 16;
-    const std::int64_t bytes =
-        buffer_size(input) * size_of(input.type) + buffer_size(output) * size_of(output.type);
-    input.extents[0] = output.extents[0] = std::max<std::int64_t>(between(200, 400) * 16'000'000 / bytes, 1);
-  }
-
-private:
-  std::mt19937 random_;
-};
+/// Gives both tensors the batch that makes them 200 to 400 MB together, far more than any cache, if one item
+/// is no larger.
+inline void enlarge(dice& random, descriptor& input, descriptor& output) {
+  input.extents[0] = output.extents[0] = 16;
+  const std::int64_t bytes =
+      buffer_size(input) * size_of(input.type) + buffer_size(output) * size_of(output.type);
+  input.extents[0] = output.extents[0] =
+      std::max<std::int64_t>(random.between(200, 400) * 16'000'000 / bytes, 1);
+}
 
 struct workload {
   std::string id;

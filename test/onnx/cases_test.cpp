@@ -37,7 +37,7 @@ const std::set<std::string> minor_operators{
     "Gather", "Log",      "Max",  "Min",          "Neg",     "Pow",     "Reciprocal", "ReduceMax",
     "Round",  "Sign",     "Sin",  "SpaceToDepth", "Sqrt",    "Squeeze", "Sum",        "Unsqueeze"};
 
-/// Later versions of ONNX corrected these. The casts expect f32 cut to 16 bits and stored as UINT16. The
+/// The casts expect f32 cut to 16 bits and stored as UINT16, which later versions of ONNX corrected. The
 /// resizes align corners with a fractional size, which ONNX Runtime does not do either.
 const std::set<std::string> wrongly_recorded_cases{"test_resize_downsample_scales_cubic_align_corners",
                                                    "test_resize_downsample_scales_linear_align_corners",
@@ -139,7 +139,7 @@ bool check_case(const onnx_case& each) {
 TEST_CASE("ONNX's node cases pass in a planar, a feature-inner and a blocked layout", "[long]") {
   int passed = 0;
   for (const onnx_case& each : cases_in("node")) passed += check_case(each) ? 1 : 0;
-  CHECK(passed > 300);
+  CHECK(passed >= 310);
 }
 
 TEST_CASE("files from both of PyTorch's exporters give PyTorch's result, at another batch size") {

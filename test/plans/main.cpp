@@ -1,0 +1,89 @@
+// tenslet-plans: plans seeded problems with every kernel, for devices that need not be present, and prints a
+// line for each launch. Comparing two such lists shows what a change to the planners has changed.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+#include <string>
+
+#include <tenslet/plan/planner.hpp>
+
+#include "sample.hpp"
+
+namespace plans {
+namespace {
+
+using detail::text;
+
+/// A compiler that takes every vendor's instructions.
+struct willing_compiler final : detail::trial_builder {
+  bool builds(std::string_view /*source*/) override { return true; }
+};
+
+/// The options and the numbers that are not 0, sorted: the order of arguments is no part of a geometry.
+std::string digest(const detail::launch& step) {
+  std::istringstream options(step.options);
+  std::vector<std::string> words(std::istream_iterator<std::string>(options), {});
+  for (const detail::argument& value : step.arguments) {
+    for (const std::int64_t number : value.words) words.push_back(text(number));
+    for (const float number : value.floats) words.push_back(text(number));
+  }
+  std::erase(words, "0");
+  std::sort(words.begin(), words.end());
+  std::string line = text(step.kernel, ": ", step.groups, " groups of ", step.group_size, " |");
+  for (const std::string& word : words) detail::append(line, ' ', word);
+  return line;
+}
+
+void print(const detail::plan& steps) {
+  for (const detail::launch& step : steps.launches) std::cout << "    " << digest(step) << '\n';
+  for (const std::vector<std::byte>& table : steps.tables)
+    std::cout << "    table "
+              << detail::fingerprint({reinterpret_cast<const char*>(table.data()), table.size()}) << '\n';
+  for (const std::int64_t bytes : steps.scratch) std::cout << "    scratch " << bytes << '\n';
+}
+
+void plan_everywhere(const sample& drawn) {
+  const detail::problem task = drawn.what.on(drawn.inputs, drawn.outputs);
+  detail::require(detail::check(task, drawn.what.refusal));
+  if (element_count(task.output().extents) == 0) return;
+  const std::vector<detail::candidate> kernels = drawn.what.candidates(task.tags());
+  willing_compiler compiler;
+  for (const device_info& device : devices()) {
+    const detail::decision made = choose(task, kernels, device, {}, &compiler);
+    std::cout << describe(task) << " on " << device.name << "\n  chosen " << made.kernel << '\n';
+    print(made.steps);
+    for (const detail::candidate& kernel : kernels) {
+      for (int variant = 0; variant < kernel.variants && is_made_for(kernel.devices, device.kind);
+           ++variant) {
+        const detail::planning forced =
+            plan_candidate(task, kernel, device, {std::string(kernel.name), variant}, &compiler);
+        if (!forced.reason.empty()) continue;
+        std::cout << "  forced " << kernel.name << ' ' << variant << '\n';
+        print(forced.steps);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace plans
+
+int main(int argc, char** argv) {
+  std::vector<std::string> operators(plans::sampler::operators.begin(), plans::sampler::operators.end());
+  unsigned problems = 100;
+  CLI::App app("Plans seeded problems with every kernel, for a large GPU, a small GPU and a CPU.");
+  app.add_option("operators", operators, "By default, all")->check(CLI::IsMember(operators));
+  app.add_option("--problems", problems, "For each operator")->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+
+  for (const std::string& name : operators) {
+    for (unsigned seed = 0; seed < problems; ++seed) {
+      try {
+        plans::plan_everywhere(plans::sampler(seed).draw(name));
+      } catch (const tenslet::invalid_request& refusal) {
+        std::cout << "refused " << refusal.what() << '\n';
+      }
+    }
+  }
+}

@@ -1,0 +1,188 @@
+// Seeded problems for every operator, and descriptions of devices to plan them for. Nothing here needs a
+// driver.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include <tenslet/tenslet.hpp>
+
+#include "support/dice.hpp"
+
+namespace plans {
+
+using namespace tenslet;
+
+struct sample {
+  detail::request what;
+  std::vector<descriptor> inputs, outputs;
+};
+
+inline std::vector<device_info> devices() {
+  return {{.name = "large GPU",
+           .extensions = "cl_nv_device_attribute_query",
+           .compute_units = 132,
+           .maximum_group_size = 1024,
+           .local_memory_bytes = 49152,
+           .maximum_buffer_bytes = std::int64_t{1} << 34,
+           .maximum_argument_bytes = 4352},
+          {.name = "small GPU", .compute_units = 4, .maximum_group_size = 128, .local_memory_bytes = 16384},
+          {.name = "CPU",
+           .kind = device_kind::cpu,
+           .compute_units = 8,
+           .maximum_group_size = 4096,
+           .local_memory_bytes = 524288,
+           .float_lanes = 16}};
+}
+
+/// Many of its problems break a rule of their operator. The caller passes over those.
+class sampler {
+public:
+  explicit sampler(unsigned seed) : random_(seed) {}
+
+  static constexpr std::array operators{"copy", "arrange", "pool", "resample", "preprocess", "convolution"};
+
+  sample draw(std::string_view name) {
+    const descriptor input = any_input();
+    if (name == "copy") return any_copy(input);
+    if (name == "arrange") return any_arrangement(input);
+    if (name == "pool") return any_pool(input);
+    if (name == "resample") return any_resample(input);
+    return name == "preprocess" ? any_preprocess() : any_convolution(input);
+  }
+
+private:
+  data_type any_type() {
+    using enum data_type;
+    return random_.pick({f32, f32, f32, f16, f16, u8, u8, i8, bf16, i16, i32, i64});
+  }
+
+  layout any_layout(std::size_t rank) {
+    if (rank == 5) return random_.pick<layout>({bfzyx(), b_fs_zyx_fsv16()});
+    return random_.pick<layout>({bfyx(), bfyx(), bfyx(), byxf(), byxf(), byxf(), b_fs_yx_fsv16(),
+                                 b_fs_yx_fsv4(), b_fs_yx_fsv32(), yxfb(), bs_fs_yx_bsv16_fsv16(),
+                                 bf8_xy16()});
+  }
+
+  descriptor any_input() {
+    const std::size_t rank = random_.one_in(8) ? 5 : 4;
+    shape extents{random_.extent(1, 32), random_.features()};
+    while (extents.size() < rank) extents.push_back(random_.extent(6, rank == 5 ? 40 : 500));
+    return {any_type(), any_layout(rank), extents};
+  }
+
+  shape spatial(const descriptor& input, std::int64_t value) const {
+    return shape::filled(input.extents.size() - 2, value);
+  }
+
+  epilogue any_epilogue() {
+    if (!random_.one_in(3)) return {};
+    const detail::bound_tensor single{{any_type(), bfyx(), {1, 1, 1, 1}}};
+    return random_.pick({relu(), add(3) | multiply(0.5), add(single) | hswish()});
+  }
+
+  /// Mostly in the input's type and layout.
+  template <class Operation>
+  sample with_output(const Operation& what, const descriptor& input) {
+    const shape extents = output_shape(what, input.extents);
+    const data_type type = random_.one_in(4) ? any_type() : input.type;
+    return {what.request(),
+            {input},
+            {{type, random_.one_in(4) ? any_layout(extents.size()) : input.layout, extents}}};
+  }
+
+  sample any_copy(const descriptor& input) {
+    if (random_.one_in(4)) return with_output(permute(random_.pick<shape>({{1, 0}, {2, 0, 1}})), input);
+    if (random_.one_in(6)) return with_output(convert<saturate>({.shift_right = 2}), input);
+    sample made = with_output(reorder({}, any_epilogue()), input);
+    made.outputs[0].layout = any_layout(input.extents.size());
+    return made;
+  }
+
+  sample any_arrangement(const descriptor& input) {
+    const epilogue fused = any_epilogue();
+    const shape ones = shape::filled(input.extents.size(), 1);
+    descriptor doubled = input;
+    doubled.extents[1] *= 2;
+    return random_.pick<sample>({with_output(crop({.begin = ones}, fused), input),
+                                 with_output(pad({.begin = ones, .value = 7}, fused), input),
+                                 with_output(softmax({}, fused), input),
+                                 {reshape(input.extents, fused).request(), {input}, {input}},
+                                 {concat({}, fused).request(), {input, input}, {doubled}},
+                                 {elementwise(binary::product, fused).request(), {input, input}, {input}}});
+  }
+
+  sample any_pool(const descriptor& input) {
+    const auto window = random_.pick<std::int64_t>({2, 2, 3, 3, 3, 5, 7, 13});
+    pool_parameters given{.window = spatial(input, window),
+                          .stride = spatial(input, random_.pick<std::int64_t>({1, 2, window})),
+                          .pad_begin = spatial(input, random_.one_in(2) ? window / 2 : 0)};
+    given.pad_end = given.pad_begin;
+    if (random_.one_in(6)) given = {.global = true};
+    if (random_.one_in(8)) given = {.output_size = spatial(input, random_.between(1, 7)), .adaptive = true};
+    if (!random_.one_in(6))
+      return with_output(pool(static_cast<pooling>(random_.between(0, 2)), given, any_epilogue()), input);
+    sample made = with_output(pool_with_argmax(given), input);
+    made.outputs.push_back({i32(), made.outputs[0].layout, made.outputs[0].extents});
+    return made;
+  }
+
+  resample_mode any_resample_mode() {
+    const resample_mode last = random_.pick({resample_mode::cubic, resample_mode::torch_bicubic});
+    return static_cast<resample_mode>(random_.between(0, static_cast<std::int64_t>(last)));
+  }
+
+  sample any_resample(descriptor input) {
+    if (random_.one_in(8)) input = {input.type, bfyx(), {1, 1, 1, random_.extent(1e4, 1e7)}};
+    const double scale = random_.pick({0.1, 0.25, 0.5, 0.73, 1.37, 2.0, 2.0, 3.1});
+    resample_parameters given{.scales = {input.extents[2] == 1 ? 1 : scale, scale}};
+    given.antialias = random_.one_in(4);
+    const resample_mode mode = any_resample_mode();
+    return with_output(resample(mode, given, any_epilogue()), input);
+  }
+
+  sample any_preprocess() {
+    const frame_format format{static_cast<pixel_format>(random_.between(0, 7)), 2 * random_.extent(50, 1000),
+                              2 * random_.extent(50, 600), random_.between(1, 4)};
+    const preprocess_parameters given{
+        .fit = static_cast<fit>(random_.between(0, 2)), .mean = {1, 2, 3}, .antialias = random_.one_in(4)};
+    const resample_mode mode = any_resample_mode();
+    const std::int64_t side = random_.extent(32, 640);
+    sample made{preprocess(mode, format, given).request(),
+                packed_planes(format),
+                {{any_type(), any_layout(4), {format.count, 3, side, side}}}};
+    const std::vector<rectangle> regions(static_cast<std::size_t>(format.count), {3, 5, 70, 90});
+    if (random_.one_in(4)) {
+      made.what = preprocess(mode, format, given, {}, regions).request();
+    } else if (random_.one_in(4)) {
+      made.what = preprocess(mode, format, given, {}, regions_on_device{}).request();
+      made.inputs.push_back({i32(), bfyx(), {1, 1, format.count, 5}});
+    }
+    return made;
+  }
+
+  sample any_convolution(descriptor input) {
+    const std::int64_t features = input.extents[1], window = random_.pick<std::int64_t>({1, 3, 3, 4, 7});
+    const bool is_inverse = random_.one_in(5), is_depthwise = random_.one_in(4);
+    const convolution_parameters given{.stride = spatial(input, random_.between(1, 2)),
+                                       .pad_begin = spatial(input, window / 2),
+                                       .pad_end = spatial(input, window / 2),
+                                       .groups = is_depthwise ? features : 1};
+    shape extents = is_depthwise ? shape{features, 1} : shape{random_.features(), features};
+    if (is_inverse && !is_depthwise) extents = {features, extents[0]};
+    while (extents.size() < input.extents.size()) extents.push_back(window);
+    const descriptor weights{size_of(input.type) == 1 ? data_type::i8 : input.type,
+                             planar_layout(extents.size()), extents};
+    const epilogue fused = any_epilogue();
+    const auto what = is_inverse ? deconvolve(weights, given, fused) : convolve(weights, given, fused);
+    if (random_.one_in(3)) {
+      const halo zeros = needed_halo(what, input.extents);
+      input.spacing = {.pad_begin = zeros.begin, .pad_end = zeros.end, .zero_padding = true};
+    }
+    return with_output(what, input);
+  }
+
+  dice random_;
+};
+
+}  // namespace plans
