@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20...4.0)
-project(tenslet VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Header-only C++20 tensor operators for OpenCL")
+project(tenslet VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "C++20 tensor operators for OpenCL")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" tenslet_is_top_level)
 option(TENSLET_BUILD_EXAMPLES "Build the example programs" ${tenslet_is_top_level})
@@ -13,13 +13,17 @@ include(cmake/embed_kernels.cmake)
 set(tenslet_generated_include "${PROJECT_BINARY_DIR}/generated")
 tenslet_embed_kernels("${PROJECT_SOURCE_DIR}/kernels" "${tenslet_generated_include}")
 
-add_library(tenslet INTERFACE)
-add_library(tenslet::tenslet ALIAS tenslet)
-target_compile_features(tenslet INTERFACE cxx_std_20)
-target_include_directories(tenslet INTERFACE
+add_library(tenslet_header_only INTERFACE)
+add_library(tenslet::header_only ALIAS tenslet_header_only)
+set_target_properties(tenslet_header_only PROPERTIES EXPORT_NAME header_only)
+target_compile_features(tenslet_header_only INTERFACE cxx_std_20)
+target_include_directories(tenslet_header_only INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<BUILD_INTERFACE:${tenslet_generated_include}>")
-target_link_libraries(tenslet INTERFACE OpenCL::OpenCL Boost::headers)
+target_link_libraries(tenslet_header_only INTERFACE OpenCL::OpenCL Boost::headers)
+
+include(cmake/library.cmake)
+add_library(tenslet::tenslet ALIAS tenslet)
 
 if(TENSLET_INSTALL)
   include(cmake/install.cmake)

@@ -9,7 +9,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# Parsing the library takes longer than compiling what uses it, so each target is one translation unit.
+# Parsing the headers takes longer than compiling what uses them, so each target is one translation unit.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
@@ -18,6 +18,7 @@ if(TENSLET_WARNINGS_AS_ERRORS)
   list(APPEND tenslet_warnings -Werror)
 endif()
 add_compile_options(${tenslet_warnings})
+target_compile_options(tenslet PRIVATE ${tenslet_warnings})
 
 # Optimises `target` unless a build type has been chosen. That doubles its time to build, so it is only for
 # programs that time themselves: elsewhere the device does the work.

@@ -1,75 +1,74 @@
-# Turns kernels/DIR/NAME.cl into the constant tenslet::detail::sources::DIR_NAME of <tenslet/kernels/DIR.hpp>.
+# Turns the folder kernels/ into C++ headers:
+#
+#   <tenslet/kernels/files.hpp>     the text of every file, for the OpenCL compiler
+#   <tenslet/kernels/DIR/NAME.hpp>  the structs of kernels/DIR/NAME.h, for the planners; see shared_structs.cmake
 #
 # A project includes this file and calls tenslet_embed_kernels. Any other build system runs it as a script,
 # and adds FOLDER to its include path:
 #
 #   cmake -DOUTPUT=FOLDER -P cmake/embed_kernels.cmake
 cmake_policy(VERSION 3.20)
+include("${CMAKE_CURRENT_LIST_DIR}/shared_structs.cmake")
 
-# Sets `result` to the C++ definition that holds kernels/`folder`/`file`.
-function(tenslet_kernel_definition result kernels folder file)
-  string(REGEX REPLACE "\\.cl$" "" name "${folder}_${file}")
-  set(shown "kernels/${folder}/${file}")
-  if(NOT name MATCHES "^[A-Za-z][A-Za-z0-9_]*$")
-    message(FATAL_ERROR "${shown}: '${name}' cannot name a C++ constant")
-  endif()
-
-  file(READ "${kernels}/${folder}/${file}" text)
-  if(NOT text MATCHES "\n$")
-    string(APPEND text "\n")  # Sources are concatenated, and the next one starts with a directive.
-  endif()
-  set(text "#line 1 \"${shown}\"\n${text}")
-
+# Sets `result` to the entry of files.hpp that holds `text`.
+function(tenslet_file_entry result file text)
   string(LENGTH "${text}" length)
   if(length GREATER 65535)
-    message(FATAL_ERROR "${shown} is longer than the 65535 bytes that a string literal may hold; split it")
+    message(FATAL_ERROR "kernels/${file} is longer than the 65535 bytes that a string literal may hold; split it")
   endif()
   if(text MATCHES "\\)opencl\"")
-    message(FATAL_ERROR "${shown} contains )opencl\", which would end its string literal")
+    message(FATAL_ERROR "kernels/${file} contains )opencl\", which would end its string literal")
   endif()
-  set(${result} "inline constexpr std::string_view ${name} = R\"opencl(${text})opencl\"sv;\n" PARENT_SCOPE)
+  set(${result} "{\"${file}\", R\"opencl(${text})opencl\"sv},\n" PARENT_SCOPE)
 endfunction()
 
-# Writes `output`/tenslet/kernels/DIR.hpp for each folder of `kernels`, and removes the headers of folders that
-# are gone. An unchanged header keeps its time stamp, so editing a kernel rebuilds only what includes it.
+# Removes the headers of files that are gone. An unchanged header keeps its time stamp, so editing a .cl file
+# recompiles one source.
 function(tenslet_embed_kernels kernels output)
   if(CMAKE_SCRIPT_MODE_FILE)
-    file(GLOB sources RELATIVE "${kernels}" "${kernels}/*/*.cl")
+    file(GLOB_RECURSE files RELATIVE "${kernels}" "${kernels}/*.cl" "${kernels}/*.h")
   else()
-    file(GLOB sources RELATIVE "${kernels}" CONFIGURE_DEPENDS "${kernels}/*/*.cl")
-    list(TRANSFORM sources PREPEND "${kernels}/" OUTPUT_VARIABLE paths)
+    file(GLOB_RECURSE files RELATIVE "${kernels}" CONFIGURE_DEPENDS "${kernels}/*.cl" "${kernels}/*.h")
+    list(TRANSFORM files PREPEND "${kernels}/" OUTPUT_VARIABLE paths)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
   endif()
 
-  set(folders "")
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET source FILENAME file)
-    tenslet_kernel_definition(definition "${kernels}" "${folder}" "${file}")
-    string(APPEND definitions_${folder} "\n${definition}")
-    list(APPEND folders "${folder}")
+  set(folder "${output}/tenslet/kernels")
+  file(GLOB_RECURSE stale "${folder}/*.hpp")
+  set(entries "")
+  foreach(file IN LISTS files)
+    file(READ "${kernels}/${file}" text)
+    tenslet_file_entry(entry "${file}" "${text}")
+    string(APPEND entries "${entry}")
+    if(file MATCHES "\\.h$")
+      tenslet_shared_structs(header "${file}" "${text}")
+      file(CONFIGURE OUTPUT "${folder}/${file}pp" @ONLY CONTENT "@header@")
+      list(REMOVE_ITEM stale "${folder}/${file}pp")
+    endif()
   endforeach()
-  list(REMOVE_DUPLICATES folders)
 
-  file(MAKE_DIRECTORY "${output}/tenslet/kernels")
-  file(GLOB stale "${output}/tenslet/kernels/*.hpp")
-  foreach(folder IN LISTS folders)
-    set(header "${output}/tenslet/kernels/${folder}.hpp")
-    list(REMOVE_ITEM stale "${header}")
-    set(definitions "${definitions_${folder}}")
-    file(CONFIGURE OUTPUT "${header}" @ONLY CONTENT [[
-// Generated from kernels/@folder@/ by cmake/embed_kernels.cmake. Edit the .cl files instead.
+  list(LENGTH files count)
+  file(CONFIGURE OUTPUT "${folder}/files.hpp" @ONLY CONTENT [[
+// Generated from kernels/ by cmake/embed_kernels.cmake. Edit those files instead.
 #pragma once
 
+#include <array>
 #include <string_view>
 
-namespace tenslet::detail::sources {
+namespace tenslet::detail::embedded {
 
 using namespace std::string_view_literals;
-@definitions@
-}  // namespace tenslet::detail::sources
+
+struct file {
+  std::string_view path, text;
+};
+
+inline constexpr std::array<file, @count@> files{{
+@entries@}};
+
+}  // namespace tenslet::detail::embedded
 ]])
-  endforeach()
+  list(REMOVE_ITEM stale "${folder}/files.hpp")
   if(stale)
     file(REMOVE ${stale})
   endif()

@@ -8,7 +8,13 @@ set(pkgconfig_folder "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 install(DIRECTORY include/tenslet "${tenslet_generated_include}/tenslet" TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/tenslet")
 
-install(TARGETS tenslet EXPORT tenslet-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+# `cmake --install` needs no build before it.
+install(CODE "
+  if(NOT EXISTS \"$<TARGET_FILE:tenslet>\")
+    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_COMMAND}\"
+      --build \"${CMAKE_BINARY_DIR}\" --target tenslet --config \"$<CONFIG>\")
+  endif()")
+install(TARGETS tenslet tenslet_header_only EXPORT tenslet-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT tenslet-targets NAMESPACE tenslet:: DESTINATION "${package_folder}")
 write_basic_package_version_file(tenslet-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/tenslet-config.cmake "${PROJECT_BINARY_DIR}/tenslet-config-version.cmake"

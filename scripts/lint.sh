@@ -10,7 +10,7 @@ on_files() {
 }
 
 status=0
-on_files '.*\.(hpp|cpp|cl)' clang-format-16 --dry-run --Werror
+on_files '.*\.(hpp|ipp|cpp|cl|h)' clang-format-16 --dry-run --Werror
 on_files '.*\.sh|\.ci/run|\.ci/checks/[^.]*' shellcheck --external-sources
 on_files '.*\.py' ruff check --quiet
 on_files '.*\.py' ruff format --quiet --diff

@@ -1,4 +1,7 @@
 // What clang offers on a CPU beyond OpenCL C, each with a portable twin.
+#pragma once
+
+#include "common/index.cl"
 
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define CLANG_ON_CPU 1

@@ -1,14 +1,26 @@
-// How a kernel applies its epilogue. It ends its parameter list with EPILOGUE_PARAMETERS (no comma before
-// it), and starts with
+// How a kernel applies its epilogue. Its last parameter is `const epilogue_state* fused`, which it passes to
+// the functions here.
 //
-//   const epilogue_state fused = EPILOGUE_STATE;
-//
-// Operands are read at the coordinate that a function here is given, so that must be a logical element of
-// the output: never a block tail.
+// They read operands at the coordinate that they are given, so that must be an element of the output, never a
+// position in a block tail.
 //
 // HAS_EPILOGUE       there are steps
-// HAS_INTEGER_STEPS  they start with some that give integers too large for f32, which `integer_steps` takes
-// HAS_FLOAT_STEPS    there are others, which `float_steps` takes; `from_start`, it takes all
+// HAS_INTEGER_STEPS  the first steps give integers too large for f32, so they run in 64 bits
+// HAS_FLOAT_STEPS    other steps follow those
+#pragma once
+
+#include "common/integer_steps.cl"
+#include "common/output.cl"
+#include "common/steps.cl"
+
+// The operands. plan/epilogue_text.hpp generates this struct and the next two functions, after the kernel.
+typedef struct epilogue_state epilogue_state;
+
+INLINE long integer_steps(const epilogue_state* fused, long value, coordinate at, bool* overflowed);
+
+// The steps after the integer steps or, `from_start`, all of them.
+INLINE void float_steps(const epilogue_state* fused, float* values, int count, coordinate first, int axis,
+                        bool from_start);
 
 // Transforms `count` floats (a constant, at most LONGEST_RUN) that follow one another along `axis`.
 INLINE void epilogue_run(const epilogue_state* fused, float* values, int count, coordinate first, int axis) {

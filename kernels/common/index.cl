@@ -1,4 +1,17 @@
-// Indices, coordinates, and the structs that describe a tensor. Every program starts with this file.
+// Indices and coordinates. Every program starts with this file.
+//
+// WIDE_INDICES  index_t has 64 bits instead of 32
+#pragma once
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+// Conditions mix run-time values with constants of the program on purpose.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+// Every function is inlined, so the way in which wide vectors are passed does not matter.
+#pragma clang diagnostic ignored "-Wpsabi"
+// Unrolling and vectorising are hints. A driver that cannot follow one must not print to the user's terminal.
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 // Counts, axes and alignments are passed to functions as constants, and fold away once these are inlined.
 #define INLINE static inline __attribute__((always_inline))
@@ -21,7 +34,8 @@ INLINE index_t item_index(void) {
   return group_index() * (index_t)get_local_size(0) + (index_t)get_local_id(0);
 }
 
-// Divides an index that is not negative by a number that is fixed for the launch.
+// Divides an index that is not negative by a number that is fixed for the launch. plan/arguments.hpp works
+// out the multiplier and the shift.
 typedef struct {
   index_t divisor, multiplier, shift;
 } divider;
@@ -82,30 +96,13 @@ INLINE coordinate broadcast(coordinate at, int varying_axes) {
                       varying_axes & 16 ? at.y : 0, varying_axes & 32 ? at.x : 0};
 }
 
-// See strides_of in plan/launch_builder.hpp.
-typedef struct {
-  index_t offset;
-  coordinate stride, lead;
-} strides;
-
-// `stored` is `extent` with the block tails that an output must zero.
-typedef struct {
-  strides strides;
-  coordinate extent, stored;
-  index_t plane_end;
-} view;
-
-// False in a block tail.
-INLINE bool is_element(view tensor, coordinate at) {
-  return at.b < tensor.extent.b && at.f < tensor.extent.f && at.w < tensor.extent.w &&
-         at.z < tensor.extent.z && at.y < tensor.extent.y && at.x < tensor.extent.x;
+INLINE bool is_inside(coordinate box, coordinate at) {
+  return at.b < box.b && at.f < box.f && at.w < box.w && at.z < box.z && at.y < box.y && at.x < box.x;
 }
 
 // How many positions from `at` on, along `axis`, lie inside `box`. Not positive if `at` is outside.
 INLINE index_t room_in(coordinate box, coordinate at, int axis) {
-  const bool inside =
-      at.b < box.b && at.f < box.f && at.w < box.w && at.z < box.z && at.y < box.y && at.x < box.x;
-  return inside ? component(box, axis) - component(at, axis) : 0;
+  return is_inside(box, at) ? component(box, axis) - component(at, axis) : 0;
 }
 
 // The same, up to `most`.

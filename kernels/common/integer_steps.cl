@@ -1,5 +1,8 @@
 // The steps that turn integers into integers, in 64 bits. core/integer_steps.hpp says when they are used.
 // A result beyond 64 bits saturates, and sets *overflowed.
+#pragma once
+
+#include "common/index.cl"
 
 INLINE long saturated(long low_bits, bool fits, bool is_negative, bool* overflowed) {
   *overflowed |= !fits;

@@ -1,20 +1,9 @@
-// Asking a GPU's cache for data before it is needed.
-//
-// PTX  NVIDIA's instructions are available
+// Asks a GPU's cache for the input before it is needed.
+#pragma once
 
-// Starts an element on its way into the cache.
-INLINE void touch(const global void* address) {
-#if PTX
-  __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#else
-  prefetch((const global uchar*)address, 1);
-#endif
-}
-
-// See plan/read_ahead.hpp. `start` counts elements, and `pace` 256ths of a byte for each group.
-typedef struct {
-  index_t groups, start, pace;
-} input_stream;
+#include "common/input.cl"
+#include "common/read_ahead.h"
+#include "vendor/nvidia.cl"
 
 // Each group asks for the share of the input that a later one will read.
 INLINE void read_ahead(const global input_type* input, input_stream stream) {

@@ -1,4 +1,7 @@
 // The steps of an epilogue; core/steps.hpp has their contracts. All pass NaN on, as the frameworks do.
+#pragma once
+
+#include "common/cpu.cl"
 
 // The last of the values serves all further features.
 INLINE float of_feature(float4 values, index_t feature) {

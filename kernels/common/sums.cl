@@ -3,6 +3,9 @@
 // the end. `carried` starts as zeros, and `count` is a constant. What remains is the error of one short run.
 //
 // LONG_SUMS  0 if all sums are short; then these functions cost nothing
+#pragma once
+
+#include "common/index.cl"
 
 enum { TERMS_IN_RUN = 32 };
 

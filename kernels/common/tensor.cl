@@ -1,5 +1,13 @@
-// One tensor's type, addresses and accesses. The program holds a copy for each role: for "input",
-// TENSOR(offset) is input_offset and OPTION(TYPE) is INPUT_TYPE.
+// One tensor's type, addresses and accesses. A program includes this file once for each of its tensors, after
+// defining two macros that make the names: see input.cl. The file undefines them at its end.
+//
+// OPTION(TYPE), OPTION(RANK)               the tensor's type and number of axes
+// OPTION(INNER_AXIS), OPTION(INNER_BLOCK)  the innermost level of its layout
+// OPTION(OUTER_AXIS), OPTION(OUTER_BLOCK)  the level around that
+
+#include "common/types.cl"
+#include "common/view.cl"
+#include "common/words.cl"
 
 typedef JOIN(OPTION(TYPE), _type) TENSOR(type);
 enum { TENSOR(bytes) = JOIN(OPTION(TYPE), _bytes), TENSOR(is_float) = JOIN(OPTION(TYPE), _is_float) };
@@ -156,3 +164,6 @@ INLINE void TENSOR(gather)(float* values, int count, const global TENSOR(type) *
     values[lane] = TENSOR(to_float)(data[TENSOR(locate)(tensor, advanced(at, axis, varies ? lane : 0))]);
   }
 }
+
+#undef TENSOR
+#undef OPTION

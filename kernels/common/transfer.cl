@@ -1,9 +1,14 @@
 // Turns an input element into an output element, for operators that move values without computing on them.
 // Integers stay exact as far as the epilogue allows. Without one, equal types keep their bits.
 //
-// SATURATE  integers clamp to the output's range (1), or keep their low bits (0)
-// SHIFT     the direction of `shift`: 1 multiplies by 2^shift, -1 divides, 0 ignores it
-// ROUNDING  from float to integer, as in epilogue.cl
+// SAME_TYPE  the input and the output have one type
+// SATURATE   integers clamp to the output's range (1), or keep their low bits (0)
+// SHIFT      the direction of `shift`: 1 multiplies by 2^shift, -1 divides, 0 ignores it
+// ROUNDING   from float to integer, as in epilogue.cl
+#pragma once
+
+#include "common/epilogue.cl"
+#include "common/input.cl"
 
 #define INPUT_IS_FLOAT JOIN(INPUT_TYPE, _is_float)
 #define OUTPUT_IS_FLOAT JOIN(OUTPUT_TYPE, _is_float)

@@ -2,6 +2,9 @@
 //
 // From float, integers round half to even and saturate, with NaN as 0; f16 and bf16 round half to even and
 // overflow to infinity. No extension is needed.
+#pragma once
+
+#include "common/cpu.cl"
 
 // Adding this to a float below 2^22 in size leaves the nearest integer in the low bits. GPUs add and mask
 // several times faster than they convert.
@@ -30,6 +33,7 @@ typedef uchar u8_type;
 #define u8_storage uchar
 #define u8_bytes 1
 #define u8_is_float 0
+#define u8_is_half 0
 #define u8_lowest 0
 #define u8_highest UCHAR_MAX
 #define u8_exceeds_int 0
@@ -40,6 +44,7 @@ typedef char i8_type;
 #define i8_storage char
 #define i8_bytes 1
 #define i8_is_float 0
+#define i8_is_half 0
 #define i8_lowest CHAR_MIN
 #define i8_highest CHAR_MAX
 #define i8_exceeds_int 0
@@ -50,6 +55,7 @@ typedef ushort u16_type;
 #define u16_storage ushort
 #define u16_bytes 2
 #define u16_is_float 0
+#define u16_is_half 0
 #define u16_lowest 0
 #define u16_highest USHRT_MAX
 #define u16_exceeds_int 0
@@ -60,6 +66,7 @@ typedef short i16_type;
 #define i16_storage short
 #define i16_bytes 2
 #define i16_is_float 0
+#define i16_is_half 0
 #define i16_lowest SHRT_MIN
 #define i16_highest SHRT_MAX
 #define i16_exceeds_int 0
@@ -72,6 +79,7 @@ typedef uint u32_type;
 #define u32_storage uint
 #define u32_bytes 4
 #define u32_is_float 0
+#define u32_is_half 0
 #define u32_lowest 0
 #define u32_highest UINT_MAX
 #define u32_exceeds_int 1
@@ -84,6 +92,7 @@ typedef int i32_type;
 #define i32_storage int
 #define i32_bytes 4
 #define i32_is_float 0
+#define i32_is_half 0
 #define i32_lowest INT_MIN
 #define i32_highest INT_MAX
 #define i32_exceeds_int 0
@@ -96,6 +105,7 @@ typedef long i64_type;
 #define i64_storage long
 #define i64_bytes 8
 #define i64_is_float 0
+#define i64_is_half 0
 #define i64_lowest LONG_MIN
 #define i64_highest LONG_MAX
 #define i64_exceeds_int 1
@@ -141,5 +151,6 @@ typedef float f32_type;
 #define f32_storage float
 #define f32_bytes 4
 #define f32_is_float 1
+#define f32_is_half 0
 INLINE float f32_to_float(float value) { return value; }
 INLINE float f32_from_float(float value) { return value; }

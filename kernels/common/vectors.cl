@@ -1,4 +1,8 @@
 // Vectors of LANES elements (8 or 16), for CPU kernels. No access assumes any alignment.
+#pragma once
+
+#include "common/input.cl"
+#include "common/output.cl"
 
 #if defined(__clang__) && defined(__AVX512F__) && LANES == 16
 #define AVX512_VECTORS 1

@@ -3,15 +3,9 @@
 // WALK_DIGITS  how many digits a number has
 // WALK_AXES    the axis of each digit, three bits each, from the lowest up
 // SMALL_WALK   numbers and positions fit in an int, which halves the work where indices have 64 bits
+#pragma once
 
-typedef struct {
-  divider count;
-  index_t distance;
-} walk_digit;
-
-typedef struct {
-  walk_digit digits[WALK_DIGITS];
-} walk;
+#include "common/walk.h"
 
 #if SMALL_WALK
 typedef int walk_number;

@@ -1,5 +1,8 @@
 // Wide memory accesses for GPUs. Data moves as 32-bit words, up to four at a time: vloadN and vstoreN of
 // narrow types are split into single elements by some compilers, and are then slower than scalar code.
+#pragma once
+
+#include "common/index.cl"
 
 // The most elements in a run: one 16-byte access of the narrowest type.
 #define LONGEST_RUN 16

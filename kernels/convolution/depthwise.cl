@@ -89,7 +89,7 @@ typedef struct {
 KERNEL void convolve_depthwise(const global input_type* restrict input, view input_view,
                                global output_type* restrict output, view output_view,
                                const global floats* restrict weights, const global sum_type* restrict starts,
-                               depthwise_sizes sizes, depthwise_grid items EPILOGUE_PARAMETERS) {
+                               depthwise_sizes sizes, depthwise_grid items, const epilogue_state* fused) {
   // Neighbouring items take neighbours in memory.
   index_t number = item_index(), run = FEATURES_FIRST ? take_digit(&number, items.runs) : 0;
   coordinate first = {0};
@@ -121,7 +121,6 @@ KERNEL void convolve_depthwise(const global input_type* restrict input, view inp
     }
   }
 
-  const epilogue_state fused = EPILOGUE_STATE;
 #pragma unroll
   for (int y = 0; y < ITEM_HEIGHT; ++y) {
 #pragma unroll
@@ -133,7 +132,7 @@ KERNEL void convolve_depthwise(const global input_type* restrict input, view inp
 #pragma unroll
       for (int i = 0; i < RUN_LENGTH; ++i) totals[i] = (sum_type)sums[y][x].at[i] + starts[first.f + i];
       if (at.y < output_view.extent.y && at.x < output_view.extent.x)
-        finish_and_store_run(output, &output_view, &fused, totals, at, room);
+        finish_and_store_run(output, &output_view, fused, totals, at, room);
     }
   }
 }

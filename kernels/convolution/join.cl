@@ -3,7 +3,7 @@
 
 KERNEL void join_parts(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pixel_grid grid, divider runs,
-                       index_t parts EPILOGUE_PARAMETERS) {
+                       index_t parts, const epilogue_state* fused) {
   index_t number = item_index();
   const index_t feature = take_digit(&number, runs) * RUN_LENGTH;
   coordinate at = pixel_at(number, &grid);
@@ -21,6 +21,5 @@ KERNEL void join_parts(const global input_type* restrict input, view input_view,
 #pragma unroll
     for (int i = 0; i < RUN_LENGTH; ++i) sums[i] += run[i];
   }
-  const epilogue_state fused = EPILOGUE_STATE;
-  finish_and_store_run(output, &output_view, &fused, sums, at, room);
+  finish_and_store_run(output, &output_view, fused, sums, at, room);
 }

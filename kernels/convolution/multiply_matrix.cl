@@ -28,8 +28,8 @@ INLINE void multiply(sum_type sums[ITEM_PIXELS][ITEM_FEATURES], const uint4 rows
     for (int f = 0; f < ITEM_FEATURES; f += 2) {
 #pragma unroll
       for (int p = 0; p < ITEM_PIXELS; p += 2) {
-        multiply_matrices(&sums[p][f], &sums[p + 1][f], weights[f + h],
-                          h == 0 ? rows[p / 2].lo : rows[p / 2].hi);
+        JOIN(multiply_matrices_, INPUT_TYPE)
+        (&sums[p][f], &sums[p + 1][f], weights[f + h], h == 0 ? rows[p / 2].lo : rows[p / 2].hi);
       }
     }
   }

@@ -45,7 +45,7 @@ KERNEL void convolve_panels(const global input_type* restrict input, view input_
                             const global tile_sums* restrict weights, const global tile_sums* restrict starts,
                             const global piece* restrict pieces, const global phase* restrict phases,
                             product_sizes sizes, pixel_grid grid, panel_grid items, index_t groups,
-                            index_t block_tiles EPILOGUE_PARAMETERS) {
+                            index_t block_tiles, const epilogue_state* fused) {
   index_t group = item_index();
   const index_t first_pixel = take_digit(&group, items.panels) * PANEL_PIXELS;
   const index_t phase_number = take_digit(&group, items.phases);
@@ -84,7 +84,6 @@ KERNEL void convolve_panels(const global input_type* restrict input, view input_
       sweep(&totals[tile], 1, panel, pixels, stretch + tile * pitch, pitch, steps * STEP_LENGTH);
   }
 
-  const epilogue_state fused = EPILOGUE_STATE;
   for (int pixel = 0; pixel < pixels; ++pixel) {
     coordinate at;
     if (!find_output(first_pixel + pixel, &grid, &sizes, &own, &output_view, &at)) continue;
@@ -93,7 +92,7 @@ KERNEL void convolve_panels(const global input_type* restrict input, view input_
       if (feature >= sizes.group_outputs) break;
       at.f = group * sizes.group_outputs + feature;
       const sum_type* sums = (const sum_type*)&totals[done / 16][pixel] + done % 16;
-      finish_and_store_run(output, &output_view, &fused, sums, at, sizes.group_outputs - feature);
+      finish_and_store_run(output, &output_view, fused, sums, at, sizes.group_outputs - feature);
     }
   }
 }

@@ -27,9 +27,8 @@ INLINE long source_of(index_t position, index_t tap, axis_window axis, index_t e
 KERNEL void convolution_reference(const global input_type* restrict input, view input_view,
                                   global output_type* restrict output, view output_view,
                                   const global weights_type* weights, view weights_view,
-                                  const global bias_type* bias, view bias_view,
-                                  convolution shape EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                                  const global bias_type* bias, view bias_view, convolution shape,
+                                  const epilogue_state* fused) {
   coordinate at;
   if (!output_stored_position(output_view, item_index(), &at)) return;
   global output_type* result = output + output_offset(output_view, at);
@@ -58,6 +57,6 @@ KERNEL void convolution_reference(const global input_type* restrict input, view 
       }
     }
   }
-  *result = INTEGER_SUMS ? finish_integer(&fused, exactly(sum), HALF_TO_EVEN, at)
-                         : output_from_float(epilogue(&fused, sum, at));
+  *result = INTEGER_SUMS ? finish_integer(fused, exactly(sum), HALF_TO_EVEN, at)
+                         : output_from_float(epilogue(fused, sum, at));
 }

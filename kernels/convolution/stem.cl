@@ -86,7 +86,7 @@ KERNEL void convolve_stem(const global input_type* restrict input, view input_vi
                           global output_type* restrict output, view output_view,
                           const global uint4* restrict weights, const global sum_type* restrict starts,
                           stem_grid tiles, index_t pad_y, index_t pad_x, index_t zero_point,
-                          local patch_pixel patch[PATCH_PIXELS] EPILOGUE_PARAMETERS) {
+                          local patch_pixel patch[PATCH_PIXELS], const epilogue_state* fused) {
   const seat me = take_seat();
   index_t number = group_index();
   const index_t feature_tile = take_digit(&number, tiles.feature_tiles);
@@ -123,6 +123,5 @@ KERNEL void convolve_stem(const global input_type* restrict input, view input_vi
         .b = number, .f = feature, .y = top + pixel / TILE_WIDTH, .x = left + pixel % TILE_WIDTH};
     exists[i] = places[i].x < output_view.extent.x & places[i].y < output_view.extent.y;
   }
-  const epilogue_state fused = EPILOGUE_STATE;
-  store_tile(me, output, &output_view, &fused, sums, places, exists, output_view.extent.f - feature);
+  store_tile(me, output, &output_view, fused, sums, places, exists, output_view.extent.f - feature);
 }

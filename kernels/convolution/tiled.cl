@@ -160,7 +160,7 @@ KERNEL void convolve_tiled(const global input_type* restrict input, view input_v
                            const global uint4* restrict weights, const global sum_type* restrict starts,
                            const global piece* restrict pieces, const global phase* restrict phases,
                            product_sizes sizes, pixel_grid grid, tile_grid tiles, index_t part_steps,
-                           local stage stages[STAGES] EPILOGUE_PARAMETERS) {
+                           local stage stages[STAGES], const epilogue_state* fused) {
   const seat me = take_seat();
   index_t number = group_index();
   const index_t feature_tile = take_digit(&number, tiles.feature_tiles),
@@ -195,7 +195,7 @@ KERNEL void convolve_tiled(const global input_type* restrict input, view input_v
   int ready = 0, free = STAGES - 1;
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
-    await_batch();
+    AWAIT_BATCHES(PENDING_BATCHES);
     barrier(CLK_LOCAL_MEM_FENCE);
     multiply_step(me, sums, &stages[ready], &from, &stages[free], step + STAGES - 1 < steps);
     free = ready;
@@ -211,7 +211,6 @@ KERNEL void convolve_tiled(const global input_type* restrict input, view input_v
     if (SPLIT) places[i].b = places[i].b * tiles.parts.divisor + part;
     places[i].f = group * sizes.group_outputs + feature_tile * TILE_FEATURES;
   }
-  const epilogue_state fused = EPILOGUE_STATE;
-  store_tile(me, output, &output_view, &fused, sums, places, exists,
+  store_tile(me, output, &output_view, fused, sums, places, exists,
              sizes.group_outputs - feature_tile * TILE_FEATURES);
 }

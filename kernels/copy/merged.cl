@@ -1,12 +1,10 @@
 // What the tuned copies share. See ops/copy/merged.hpp: positions are the output's, with some axes merged.
 //
 // OUTPUT_AXES  for each axis of the input, the axis of the output that runs along it, three bits each
+#pragma once
 
-typedef struct {
-  strides from, to;
-  coordinate extent, stored;
-  index_t shift;
-} merged_copy;
+#include "common/transfer.cl"
+#include "copy/merged.h"
 
 INLINE index_t source_of(merged_copy copy, coordinate at) {
   const coordinate from = {component(at, OUTPUT_AXES & 7),       component(at, OUTPUT_AXES >> 3 & 7),

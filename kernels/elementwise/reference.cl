@@ -3,6 +3,9 @@
 // FUNCTION  one of those below
 // WRAPS     an integer result keeps its low bits
 
+#include "common/epilogue.cl"
+#include "elementwise/reference_arguments.h"
+
 enum { SUM, DIFFERENCE, PRODUCT, QUOTIENT, MINIMUM, MAXIMUM };
 
 INLINE coordinate position_in(view tensor, coordinate at) {
@@ -64,17 +67,14 @@ INLINE output_type combined(const epilogue_state* fused, left_type a, right_type
   return finish_integer(fused, (integer_result){exact, approximate, overflowed}, HALF_TO_EVEN, at);
 }
 
-KERNEL void elementwise_reference(const global left_type* restrict left, view left_view,
-                                  const global right_type* restrict right, view right_view,
-                                  global output_type* restrict output, view output_view EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+KERNEL void elementwise_reference(elementwise_reference_arguments given, const epilogue_state* fused) {
   coordinate at;
-  if (!output_stored_position(output_view, item_index(), &at)) return;
+  if (!output_stored_position(given.output_view, item_index(), &at)) return;
 
   output_type result = 0;
-  if (is_element(output_view, at)) {
-    result = combined(&fused, left[left_offset(left_view, position_in(left_view, at))],
-                      right[right_offset(right_view, position_in(right_view, at))], at);
+  if (is_element(given.output_view, at)) {
+    result = combined(fused, given.left[left_offset(given.left_view, position_in(given.left_view, at))],
+                      given.right[right_offset(given.right_view, position_in(given.right_view, at))], at);
   }
-  output[output_offset(output_view, at)] = result;
+  given.output[output_offset(given.output_view, at)] = result;
 }

@@ -173,8 +173,8 @@ INLINE void finish_row(const epilogue_state* fused, global output_type* to, inde
 KERNEL void pool_bands(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
                        walk order, band_shape tile, local partial* restrict band,
-                       local partial* restrict lines, local float* restrict table EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                       local partial* restrict lines, local float* restrict table,
+                       const epilogue_state* fused) {
   windows.y = fixed_axis(windows.y, WINDOW_Y, STRIDE_Y, DILATION_Y);
   windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate origin;
@@ -225,7 +225,7 @@ KERNEL void pool_bands(const global input_type* restrict input, view input_view,
 #pragma unroll 1
       for (int row = 0; row < rows; ++row, ++at.y, to += output_view.strides.stride.y, line += tile.pitch) {
         const divisor down = divisor_of(z.counted * taps_of(windows.y, at.y).counted);
-        finish_row(&fused, to, to_step, line, pixel, across, columns, down,
+        finish_row(fused, to, to_step, line, pixel, across, columns, down,
                    features_inside ? features : columns, features_inside ? stored : columns, at);
       }
     }

@@ -9,9 +9,8 @@ typedef struct {
 // `table` holds the first input position and the end of each window along y, and then along x.
 KERNEL void pool_cells(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
-                       cell_grid grid, const global int2* restrict table,
-                       local uint4* stage EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                       cell_grid grid, const global int2* restrict table, local uint4* stage,
+                       const epilogue_state* fused) {
   const index_t first = group_index() * (index_t)get_local_size(0),
                 last = min(first + (index_t)get_local_size(0), grid.windows) - 1;
   index_t first_plane = quotient(first, grid.columns), last_plane = quotient(last, grid.columns);
@@ -48,5 +47,5 @@ KERNEL void pool_cells(const global input_type* restrict input, view input_view,
     carry_partials(0, &carried, &whole, 1);
   }
   add_carried_partials(&carried, &whole, 1);
-  output[output_offset(output_view, at)] = finished(&fused, whole, divisor_of(rows * columns), at);
+  output[output_offset(output_view, at)] = finished(fused, whole, divisor_of(rows * columns), at);
 }

@@ -6,11 +6,10 @@ KERNEL void pool_columns(const global input_type* restrict input, view input_vie
                          walk order
 #if ARGMAX
                          ,
-                         global argmax_type* restrict argmax,
-                         view argmax_view
+                         global argmax_type* restrict argmax, view argmax_view
 #endif
-                             EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                         ,
+                         const epilogue_state* fused) {
   const pool_geometry windows = fixed_geometry(given);
   coordinate at;
   if (!walk_to(order, item_index(), &at) || room_in(output_view.stored, at, AXIS_Y) <= 0) return;
@@ -25,7 +24,7 @@ KERNEL void pool_columns(const global input_type* restrict input, view input_vie
                             in_tail ? windows.x.input : window_start(windows.x, at.x)};
   partial results[ROWS * WIDTH];
   pool_column(results, input, input_view, windows, start, WINDOW_X);
-  store_column(&fused, output, output_view, windows, results, at);
+  store_column(fused, output, output_view, windows, results, at);
 
 #if ARGMAX
   const index_t volume = windows.z.input * windows.y.input * windows.x.input;

@@ -4,9 +4,8 @@
 enum { folds = WIDTH / WINDOW_X };
 
 KERNEL void pool_folds(const global input_type* restrict input, view input_view,
-                       global output_type* restrict output, view output_view, pool_geometry given,
-                       walk order EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                       global output_type* restrict output, view output_view, pool_geometry given, walk order,
+                       const epilogue_state* fused) {
   const pool_geometry windows = fixed_geometry(given);
   coordinate at;
   if (!walk_to(order, item_index(), &at)) return;
@@ -28,7 +27,7 @@ KERNEL void pool_folds(const global input_type* restrict input, view input_view,
           divisor_of(taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted * WINDOW_X);
     }
     output_type run[folds];
-    finish_run(&fused, run, whole, by, folds, at, AXIS_X);
+    finish_run(fused, run, whole, by, folds, at, AXIS_X);
     output_store_run(output + output_offset(output_view, at), run, folds, folds);
   }
 }

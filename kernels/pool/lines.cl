@@ -136,9 +136,8 @@ INLINE void finish_pixel(const epilogue_state* fused, global output_type* to, in
 
 KERNEL void pool_lines(const global input_type* restrict input, view input_view,
                        global output_type* restrict output, view output_view, pool_geometry windows,
-                       walk order, tile_shape tile, index_t feature_step,
-                       local partial* restrict lines EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                       walk order, tile_shape tile, index_t feature_step, local partial* restrict lines,
+                       const epilogue_state* fused) {
   if (WINDOW_X > 0) windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate origin;
   walk_to(order, item_index(), &origin);
@@ -162,7 +161,7 @@ KERNEL void pool_lines(const global input_type* restrict input, view input_view,
     const int counted = (int)(taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted);
     const local partial* line = lines + row * tile.pitch;
     if (WINDOW_X > 0 && features > 0) {
-      finish_row(&fused, output + output_offset(output_view, at), x_step, line, columns, windows.x, counted,
+      finish_row(fused, output + output_offset(output_view, at), x_step, line, columns, windows.x, counted,
                  at);
       continue;
     }
@@ -173,7 +172,7 @@ KERNEL void pool_lines(const global input_type* restrict input, view input_view,
         const coordinate here = advanced(at, AXIS_F, lane);
         global output_type* to = output + output_offset(output_view, here);
         if (WINDOW_X == 0 && lane < features) {
-          finish_pixel(&fused, to, OUTPUT_INNER_AXIS == AXIS_F ? 1 : feature_step,
+          finish_pixel(fused, to, OUTPUT_INNER_AXIS == AXIS_F ? 1 : feature_step,
                        line + (x.first - start) * pixel + lane, (int)windows.x.dilation * pixel,
                        (int)taps_within(x.end - x.first, windows.x.dilation), features - lane, by, here);
         }
@@ -188,8 +187,7 @@ KERNEL void pool_lines(const global input_type* restrict input, view input_view,
 KERNEL void pool_whole_planes(const global input_type* restrict input, view input_view,
                               global output_type* restrict output, view output_view, pool_geometry windows,
                               walk order, tile_shape tile, index_t feature_step,
-                              local partial* restrict lines EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                              local partial* restrict lines, const epilogue_state* fused) {
   coordinate at;
   walk_to(order, item_index(), &at);
   const index_t length = windows.y.input, runs = length / LANES;
@@ -221,7 +219,7 @@ KERNEL void pool_whole_planes(const global input_type* restrict input, view inpu
       for (index_t each = runs * LANES; each < length; ++each)
         whole = combined(whole, partial_of(from[each]));
       add_carried_partials(&carried, &whole, 1);
-      result = finished(&fused, whole, by, at);
+      result = finished(fused, whole, by, at);
     }
     output[output_offset(output_view, at)] = result;
   }

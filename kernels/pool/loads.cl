@@ -25,9 +25,9 @@ INLINE piece joined(piece one, piece other) {
 #if MODE != MAXIMUM
   return one + other;
 #elif INPUT_BYTES == 1
-  return ptx_maxima_f16(one, other);
+  return maxima_f16(one, other);
 #else
-  return JOIN(ptx_maxima_, INPUT_TYPE)(one, other);
+  return JOIN(maxima_, INPUT_TYPE)(one, other);
 #endif
 }
 

@@ -112,7 +112,7 @@ INLINE partial partial_of(input_type element) { return element; }
 
 INLINE partial combined(partial one, partial other) {
 #if MODE == MAXIMUM && INPUT_IS_FLOAT && PTX && !ARGMAX
-  return ptx_maximum(one, other);
+  return maximum_f32(one, other);
 #elif MODE == MAXIMUM
   return one > other ? one : other;
 #else
@@ -145,11 +145,7 @@ typedef struct {
 
 INLINE divisor divisor_of(index_t counted) {
   const int count = max((int)counted, 1);
-#if PTX
-  const divisor made = {count, (float)count, ptx_reciprocal((float)count)};
-#else
-  const divisor made = {count, (float)count, 1.0f / (float)count};
-#endif
+  const divisor made = {count, (float)count, quick_reciprocal((float)count)};
   return made;
 }
 

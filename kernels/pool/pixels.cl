@@ -84,9 +84,8 @@ INLINE void pool_part_of_row(const epilogue_state* fused, global output_type* ou
 // The windows from `whole_begin` up to `whole_end` lie inside the input along x.
 KERNEL void pool_pixels(const global input_type* restrict input, view input_view,
                         global output_type* restrict output, view output_view, pool_geometry windows,
-                        walk order, pixel_tile tile, index_t whole_begin,
-                        index_t whole_end EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                        walk order, pixel_tile tile, index_t whole_begin, index_t whole_end,
+                        const epilogue_state* fused) {
   windows.y = fixed_axis(windows.y, WINDOW_Y, STRIDE_Y, DILATION_Y);
   windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate at;
@@ -95,11 +94,11 @@ KERNEL void pool_pixels(const global input_type* restrict input, view input_view
     const taps y = taps_of(windows.y, at.y);
     const bool is_whole = taps_within(y.end - y.first, DILATION_Y) == WINDOW_Y;
     const index_t begin = is_whole ? whole_begin : 0, end = is_whole ? whole_end : 0;
-    pool_part_of_row(&fused, output, output_view, input, input_view, windows, tile,
+    pool_part_of_row(fused, output, output_view, input, input_view, windows, tile,
                      advanced(at, AXIS_X, begin), end, true);
 #pragma unroll 1
     for (int side = 0; side < 2; ++side) {
-      pool_part_of_row(&fused, output, output_view, input, input_view, windows, tile,
+      pool_part_of_row(fused, output, output_view, input, input_view, windows, tile,
                        advanced(at, AXIS_X, side == 0 ? 0 : end), side == 0 ? begin : windows.x.output,
                        false);
     }

@@ -85,9 +85,8 @@ INLINE void pool_down(const epilogue_state* fused, local output_type* to, const 
 
 KERNEL void pool_planes(const global input_type* restrict input, view input_view,
                         global output_type* restrict output, view output_view, pool_geometry given,
-                        plane_tile tile, local uint4* stage, local partial* lines,
-                        input_stream stream EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                        plane_tile tile, local uint4* stage, local partial* lines, input_stream stream,
+                        const epilogue_state* fused) {
   read_ahead(input, stream);
   const pool_geometry windows = fixed_geometry(given);
   const band own = find_band(tile, windows.y);
@@ -115,7 +114,7 @@ KERNEL void pool_planes(const global input_type* restrict input, view input_view
     const int line = run * (int)tile.input_rows.divisor + plane * (int)windows.y.input - own.input_top;
     local output_type* to =
         staged_output(stage, begin) + ((plane * (int)windows.y.output + y - own.top) * width + x);
-    pool_down(&fused, to, lines, line * line_pitch + x - run_start(windows.x, run), windows, at, first_y - y);
+    pool_down(fused, to, lines, line * line_pitch + x - run_start(windows.x, run), windows, at, first_y - y);
   }
   const int rows = (own.planes - 1) * (int)windows.y.output + own.bottom - own.top;
   write_output(output, stage, begin, own.shared_rows * width, rows * width);

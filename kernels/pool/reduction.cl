@@ -100,8 +100,7 @@ INLINE void store_window(const epilogue_state* fused, global output_type* output
 KERNEL void pool_reduction(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view, pool_geometry windows,
                            walk order, sharing share, global partial* parts, local partial* slices,
-                           local uint4* stage EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                           local uint4* stage, const epilogue_state* fused) {
   const int item = (int)get_local_id(0), items = (int)get_local_size(0);
   index_t window = item, tile = group_index();
   const index_t lane = take_digit(&window, share.lanes), slice = take_digit(&window, share.slices);
@@ -152,7 +151,7 @@ KERNEL void pool_reduction(const global input_type* restrict input, view input_v
 
   if (!stores || slice != 0) return;
   if (share.parts.divisor == 1) {
-    store_window(&fused, output, output_view, windows, whole, at);
+    store_window(fused, output, output_view, windows, whole, at);
     return;
   }
 #pragma unroll
@@ -163,8 +162,8 @@ KERNEL void pool_reduction(const global input_type* restrict input, view input_v
 // The second launch. An item joins the parts of one feature's window.
 KERNEL void pool_join(const global input_type* restrict input, view input_view,
                       global output_type* restrict output, view output_view, pool_geometry windows,
-                      walk order, index_t count, const global partial* restrict parts EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                      walk order, index_t count, const global partial* restrict parts,
+                      const epilogue_state* fused) {
   coordinate at;
   if (!walk_to(order, item_index() / FEATURES, &at)) return;
   at.f += item_index() % FEATURES;
@@ -180,5 +179,5 @@ KERNEL void pool_join(const global input_type* restrict input, view input_view,
   const index_t counted =
       taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted * taps_of(windows.x, at.x).counted;
   output[output_offset(output_view, at)] =
-      is_element(output_view, at) ? finished(&fused, whole, divisor_of(counted), at) : 0;
+      is_element(output_view, at) ? finished(fused, whole, divisor_of(counted), at) : 0;
 }

@@ -1,9 +1,8 @@
 // Pooling for every layout and window: one item for each stored position of the output.
 
 KERNEL void pool_reference(const global input_type* restrict input, view input_view,
-                           global output_type* restrict output, view output_view,
-                           pool_geometry windows EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                           global output_type* restrict output, view output_view, pool_geometry windows,
+                           const epilogue_state* fused) {
   coordinate at;
   if (!output_stored_position(output_view, item_index(), &at)) return;
 
@@ -23,7 +22,7 @@ KERNEL void pool_reference(const global input_type* restrict input, view input_v
       }
     }
     add_carried_partials(&carried, &whole, 1);
-    result = finished(&fused, whole, divisor_of(z.counted * y.counted * x.counted), at);
+    result = finished(fused, whole, divisor_of(z.counted * y.counted * x.counted), at);
   }
   output[output_offset(output_view, at)] = result;
 }

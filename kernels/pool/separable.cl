@@ -31,9 +31,8 @@ INLINE int split(step_items items, index_t number, int* column) {
 
 KERNEL void pool_separable(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view, pool_geometry given,
-                           walk order, tile_shape tile, local partial* narrow,
-                           local partial* whole EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                           walk order, tile_shape tile, local partial* narrow, local partial* whole,
+                           const epilogue_state* fused) {
   const pool_geometry windows = fixed_geometry(given);
   coordinate origin;
   walk_to(order, group_index(), &origin);
@@ -87,7 +86,7 @@ KERNEL void pool_separable(const global input_type* restrict input, view input_v
     partial results[ROWS];
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) results[row] = from[row];
-    store_column(&fused, output, output_view, windows, results,
+    store_column(fused, output, output_view, windows, results,
                  advanced(advanced(origin, AXIS_F, feature), AXIS_X, column));
   }
 }

@@ -14,18 +14,12 @@ INLINE const local input_type* stage_input(local uint4* stage, const global inpu
   const int chunks = min(lead + length + input_chunk - 1, room) / (uint)input_chunk;
 #pragma unroll 1
   for (int chunk = item; chunk < chunks; chunk += items) {
-#if PTX
-    ptx_start_copy(stage + chunk, (const global uint4*)from + chunk);
-#else
-    stage[chunk] = ((const global uint4*)from)[chunk];
-#endif
+    start_streaming_copy(stage + chunk, (const global uint4*)from + chunk);
   }
   // Only the buffer's last chunk can be incomplete.
   const int loose = chunks * input_chunk + item;
   if (loose < lead + length) ((local input_type*)stage)[loose] = from[loose];
-#if PTX
-  ptx_await_copies();
-#endif
+  await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   return (const local input_type*)stage + lead;
 }

@@ -209,14 +209,14 @@ INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell
 
 // Returns whether a sum was NaN. `tests_weights` is a constant.
 INLINE bool filter_cell(pixel_source source, sampler taps, view output, cell own, float4 fill,
-                        bool is_read_ahead, bool tests_weights, epilogue_state fused) {
+                        bool is_read_ahead, bool tests_weights, const epilogue_state* fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
   const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
   int y = own.plane.y;
   window along_y = window_at(&taps, AXIS_Y, y, TAPS);
 #pragma unroll 1
   while (HAS_FILL && layers.coverage * along_y.coverage == 0.0f) {
-    fill_row(output, &own, y, fill, &fused);
+    fill_row(output, &own, y, fill, fused);
     if (++y == own.y_end) return false;
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
@@ -255,7 +255,7 @@ INLINE bool filter_cell(pixel_source source, sampler taps, view output, cell own
     } else {
       finish_row(values, sums, &filter, &own, coverage, false, fill);
     }
-    store_row(output, &own, y, values, &fused);
+    store_row(output, &own, y, values, fused);
     if (++y == own.y_end) return has_nan;
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
@@ -263,8 +263,7 @@ INLINE bool filter_cell(pixel_source source, sampler taps, view output, cell own
 
 KERNEL void resample_columns(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
                              cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
-                             input_stream stream EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                             input_stream stream, const epilogue_state* fused) {
   read_ahead(FIRST_SOURCE, stream);
   const pixel_source source = SOURCE;
   cell own;

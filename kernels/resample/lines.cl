@@ -212,8 +212,7 @@ INLINE void finish_short_row(const epilogue_state* fused, global output_type* ou
 
 KERNEL void resample_lines(INPUT_PARAMETERS, global output_type* restrict output, view output_view,
                            strip_grid grid, local floats* restrict lines, local vector_taps* restrict entries,
-                           index_t dots, SAMPLER_PARAMETERS, float4 fill EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                           index_t dots, SAMPLER_PARAMETERS, float4 fill, const epilogue_state* fused) {
   const line_source source = INPUT;
   const strip own = find_strip(grid, output_view);
   // An item that reads a frame has one plane.
@@ -232,9 +231,9 @@ KERNEL void resample_lines(INPUT_PARAMETERS, global output_type* restrict output
         if (TAPS == 1 && !HAS_FILL) picked_row = along.rows.first;
       }
       if (own.x_end >= LANES) {
-        finish_row(&fused, output, output_view, &source, row, entries, own, at);
+        finish_row(fused, output, output_view, &source, row, entries, own, at);
       } else {
-        finish_short_row(&fused, output, output_view, &source, row, entries, at);
+        finish_short_row(fused, output, output_view, &source, row, entries, at);
       }
     }
   }

@@ -1,7 +1,7 @@
 // Nearest neighbour. An item looks its columns up once, then copies them from one picked row after another.
 
 INLINE void pick_cell(const global input_type* input, view input_view, view output_view, cell own,
-                      sampler taps, float4 fill, integer_fill exact_fill, epilogue_state fused) {
+                      sampler taps, float4 fill, integer_fill exact_fill, const epilogue_state* fused) {
   const window layer = window_at(&taps, AXIS_Z, own.plane.z, 1);
 
   const global input_type* column[LANES];
@@ -37,7 +37,7 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
 
       output_type results[WIDTH];
       if ((is_filled | is_pad) == 0 && is_plain_run(&own, slot, output_view)) {
-        transfer_run(&fused, results, picked + slot * WIDTH, WIDTH, 0, lane_coordinate(&own, slot * WIDTH, y),
+        transfer_run(fused, results, picked + slot * WIDTH, WIDTH, 0, lane_coordinate(&own, slot * WIDTH, y),
                      RUN_AXIS);
         store_run(&own, slot, y, results);
         continue;
@@ -48,8 +48,8 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
         const coordinate at = lane_coordinate(&own, lane, y);
         results[step] = !is_live(output_view, at) ? 0
                         : is_filled >> lane & 1
-                            ? picked_fill(&fused, fill, exact_fill, at)
-                            : transfer(&fused, is_pad >> lane & 1 ? 0 : picked[lane], 0, at);
+                            ? picked_fill(fused, fill, exact_fill, at)
+                            : transfer(fused, is_pad >> lane & 1 ? 0 : picked[lane], 0, at);
       }
       store_run(&own, slot, y, results);
     }
@@ -59,8 +59,7 @@ INLINE void pick_cell(const global input_type* input, view input_view, view outp
 KERNEL void resample_picks(const global input_type* restrict input, view input_view,
                            global output_type* restrict output, view output_view,
                            cell_grid grid STAGE_PARAMETER, SAMPLER_PARAMETERS, float4 fill,
-                           integer_fill exact_fill, input_stream stream EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                           integer_fill exact_fill, input_stream stream, const epilogue_state* fused) {
   read_ahead(input, stream);
   cell own;
   if (find_cell(&own, grid, output_view, DESTINATION))

@@ -44,9 +44,8 @@ INLINE floats filter_across(const local float* samples, index_t pixel, const sam
 
 KERNEL void resample_pixels(const global input_type* restrict input, view input_view, index_t input_size,
                             global output_type* restrict output, view output_view, strip_grid grid,
-                            local floats* restrict line, SAMPLER_PARAMETERS,
-                            float4 fill EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                            local floats* restrict line, SAMPLER_PARAMETERS, float4 fill,
+                            const epilogue_state* fused) {
   const sampler taps = SAMPLER_FOR(0);
   const strip own = find_strip(grid, output_view);
   const index_t pixel = input_view.strides.stride.x;
@@ -85,9 +84,9 @@ KERNEL void resample_pixels(const global input_type* restrict input, view input_
           // With this many features the fill value is a scalar.
           floats values = is_filled ? fill.w : filter_across(samples + channel, pixel, &taps, columns);
           if (OUTPUT_INNER_BLOCK == 1 || channel + LANES <= elements) {
-            values = with_epilogue(&fused, values, first, AXIS_F);
+            values = with_epilogue(fused, values, first, AXIS_F);
           } else {
-            values = with_partial_epilogue(&fused, values, elements - channel, first, AXIS_F);
+            values = with_partial_epilogue(fused, values, elements - channel, first, AXIS_F);
           }
           store_output(to + channel, from_floats(values));
         }

@@ -70,8 +70,8 @@ INLINE output_type resampled(const pixel_source* source, const sampler* taps, wi
 #endif
 
 KERNEL void resample_reference(SOURCE_PARAMETERS, global output_type* restrict output, view output_view,
-                               SAMPLER_PARAMETERS, float4 fill, integer_fill exact_fill EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                               SAMPLER_PARAMETERS, float4 fill, integer_fill exact_fill,
+                               const epilogue_state* fused) {
   const pixel_source source = SOURCE;
   coordinate at;
   if (!output_stored_position(output_view, item_index(), &at)) return;
@@ -82,8 +82,8 @@ KERNEL void resample_reference(SOURCE_PARAMETERS, global output_type* restrict o
     const window z = window_at(&taps, AXIS_Z, at.z, 0), y = window_at(&taps, AXIS_Y, at.y, 0),
                  x = window_at(&taps, AXIS_X, at.x, 0);
     result = !FROM_FRAME && z.coverage * y.coverage * x.coverage == 0.0f
-                 ? picked_fill(&fused, fill, exact_fill, at)
-                 : resampled(&source, &taps, z, y, x, of_feature(fill, at.f), &fused, at);
+                 ? picked_fill(fused, fill, exact_fill, at)
+                 : resampled(&source, &taps, z, y, x, of_feature(fill, at.f), fused, at);
   }
   output[output_offset(output_view, at)] = result;
 }

@@ -95,9 +95,8 @@ INLINE void add_rows(float* sums, float* carried, const global input_type* input
 
 KERNEL void resample_rows(const global input_type* restrict input, view input_view,
                           global output_type* restrict output, view output_view, tile_grid grid,
-                          tile_shares shares, local float4* lines, SAMPLER_PARAMETERS,
-                          float4 fill EPILOGUE_PARAMETERS) {
-  const epilogue_state fused = EPILOGUE_STATE;
+                          tile_shares shares, local float4* lines, SAMPLER_PARAMETERS, float4 fill,
+                          const epilogue_state* fused) {
   const sampler taps = SAMPLER_FOR(0);
   const tile own = find_tile(grid, &taps, input_view, output_view, WIDTH);
   const window layers = window_at(&taps, AXIS_Z, own.corner.z, 0);
@@ -164,10 +163,9 @@ KERNEL void resample_rows(const global input_type* restrict input, view input_vi
       const float coverage =
           layers.coverage * along_x.coverage * window_at(&taps, AXIS_Y, below.y, TAPS).coverage;
       to[row * stride] =
-          live
-              ? result_of(epilogue(
-                    &fused, filled(SECOND_PASS_SCALE * values[row], coverage, of_feature(fill, at.f)), below))
-              : 0;
+          live ? result_of(epilogue(
+                     fused, filled(SECOND_PASS_SCALE * values[row], coverage, of_feature(fill, at.f)), below))
+               : 0;
     }
   }
 }

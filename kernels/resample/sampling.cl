@@ -21,7 +21,7 @@ INLINE float with_tap(float sum, float weight, float sample) {
 // With PTX, `stride` is below 2^32.
 INLINE const global input_type* displaced(const global input_type* start, index_t count, index_t stride) {
 #if PTX
-  return (const global input_type*)ptx_displaced(start, (uint)count * input_bytes, (uint)stride);
+  return (const global input_type*)displaced_address(start, (uint)count * input_bytes, (uint)stride);
 #else
   return start + count * stride;
 #endif
@@ -37,11 +37,7 @@ INLINE float byte_among(const global input_type* start, index_t row, index_t str
   const bool is_last = position / 4 == (length - 1) / 4;
   const uint low = words[0], high = !is_last || skipped + (length - 1) % 4 > 3 ? words[1] : 0;
   const uint word = (uint)(upsample(high, low) >> 8 * skipped);
-#if PTX
-  const uint byte = ptx_byte(word, position % 4);
-#else
-  const uint byte = word >> position % 4 * 8 & 0xff;
-#endif
+  const uint byte = byte_of(word, position % 4);
   return SUBNORMAL_SAMPLES ? as_float(byte) : input_to_float((input_type)byte);
 }
 

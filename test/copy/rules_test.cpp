@@ -18,8 +18,9 @@ using narrowing = reorder_dispatch<tensor<f32, bfyx>, tensor<f16, b_fs_yx_fsv16>
 static_assert(narrowing::declined.empty());
 static_assert(narrowing::candidates.front().name == "copy_runs");
 static_assert(narrowing::candidates.back().name == "copy_reference");
-static_assert(narrowing::input_options.view().starts_with(" -DINPUT_TYPE=f32 -DINPUT_RANK=4"));
-static_assert(narrowing::output_options.view().find("-DOUTPUT_INNER_BLOCK=16") != std::string_view::npos);
+static_assert(narrowing::candidates[0].formats.view().starts_with(" -DINPUT_TYPE=f32 -DINPUT_RANK=4"));
+static_assert(narrowing::candidates[0].formats.view().find("-DOUTPUT_INNER_BLOCK=16") !=
+              std::string_view::npos);
 // A block is one 16-byte store high, and one 16-byte load wide.
 static_assert(narrowing::candidates[1].name == "copy_blocks");
 static_assert(narrowing::candidates[1].tiling == detail::tiling{8, 4});
@@ -87,11 +88,14 @@ TEST_CASE("a large copy reads ahead only if it takes its input in order, and nev
         what.request().on({{f16(), bfyx(), extents}}, {{f32(), bfyx(), output_shape(what, extents)}});
     const detail::decision made =
         choose(task, what.request().candidates(task.tags()), {.compute_units = 100});
-    REQUIRE(made.steps.launches.front().arguments.back().name == "stream");
-    return made.steps.launches.front().arguments.back().words;
+    std::map<std::string, std::vector<std::int64_t>> given;
+    for (const detail::argument& value : made.steps.launches.front().arguments)
+      given[value.path] = value.words;
+    return std::array{given.at("given.stream.groups")[0], given.at("given.stream.start")[0],
+                      given.at("given.stream.pace")[0]};
   };
   const shape large{64, 30, 100, 104};
-  const detail::indices stream = stream_of({0, 1, 2, 3}, large);
+  const std::array stream = stream_of({0, 1, 2, 3}, large);
   const std::int64_t groups = stream[0], start = 2 * stream[1], end = start + groups * stream[2] / 256;
   CHECK(start > 0);
   CHECK(end <= 2 * element_count(large));

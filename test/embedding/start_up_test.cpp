@@ -27,7 +27,7 @@ shape random_size(std::mt19937& random) {
 }
 
 struct accepts_everything final : detail::trial_builder {
-  bool builds(std::string_view /*source*/) override { return true; }
+  bool builds(detail::instruction_set /*wanted*/) override { return true; }
 };
 
 }  // namespace

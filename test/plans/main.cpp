@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
+#include <set>
 #include <sstream>
 #include <string>
 
@@ -17,7 +18,7 @@ using detail::text;
 
 /// A compiler that takes every vendor's instructions.
 struct willing_compiler final : detail::trial_builder {
-  bool builds(std::string_view /*source*/) override { return true; }
+  bool builds(detail::instruction_set /*wanted*/) override { return true; }
 };
 
 /// The options and the numbers that are not 0, sorted: the order of arguments is no part of a geometry.
@@ -35,7 +36,8 @@ std::string digest(const detail::launch& step) {
   return line;
 }
 
-void print(const detail::plan& steps) {
+void print_digests(std::string_view heading, const detail::plan& steps) {
+  std::cout << heading << '\n';
   for (const detail::launch& step : steps.launches) std::cout << "    " << digest(step) << '\n';
   for (const std::vector<std::byte>& table : steps.tables)
     std::cout << "    table "
@@ -43,7 +45,16 @@ void print(const detail::plan& steps) {
   for (const std::int64_t bytes : steps.scratch) std::cout << "    scratch " << bytes << '\n';
 }
 
-void plan_everywhere(const sample& drawn) {
+/// Each program once: a comment with its options, its source, and a form feed.
+void print_programs(std::string_view /*heading*/, const detail::plan& steps) {
+  static std::set<std::string> printed;
+  for (const detail::launch& step : steps.launches) {
+    const auto [program, is_new] = printed.insert(text("//", step.options, '\n', step.source, '\f'));
+    if (is_new) std::cout << *program;
+  }
+}
+
+void plan_everywhere(const sample& drawn, decltype(print_digests) print = print_digests) {
   const detail::problem task = drawn.what.on(drawn.inputs, drawn.outputs);
   detail::require(detail::check(task, drawn.what.refusal));
   if (element_count(task.output().extents) == 0) return;
@@ -51,16 +62,13 @@ void plan_everywhere(const sample& drawn) {
   willing_compiler compiler;
   for (const device_info& device : devices()) {
     const detail::decision made = choose(task, kernels, device, {}, &compiler);
-    std::cout << describe(task) << " on " << device.name << "\n  chosen " << made.kernel << '\n';
-    print(made.steps);
+    print(text(describe(task), " on ", device.name, "\n  chosen ", made.kernel), made.steps);
     for (const detail::candidate& kernel : kernels) {
       for (int variant = 0; variant < kernel.variants && is_made_for(kernel.devices, device.kind);
            ++variant) {
         const detail::planning forced =
             plan_candidate(task, kernel, device, {std::string(kernel.name), variant}, &compiler);
-        if (!forced.reason.empty()) continue;
-        std::cout << "  forced " << kernel.name << ' ' << variant << '\n';
-        print(forced.steps);
+        if (forced.reason.empty()) print(text("  forced ", kernel.name, ' ', variant), forced.steps);
       }
     }
   }
@@ -71,18 +79,21 @@ void plan_everywhere(const sample& drawn) {
 
 int main(int argc, char** argv) {
   std::vector<std::string> operators(plans::sampler::operators.begin(), plans::sampler::operators.end());
-  unsigned problems = 100;
+  unsigned problems = 250;
+  bool programs = false;
   CLI::App app("Plans seeded problems with every kernel, for a large GPU, a small GPU and a CPU.");
   app.add_option("operators", operators, "By default, all")->check(CLI::IsMember(operators));
   app.add_option("--problems", problems, "For each operator")->capture_default_str();
+  app.add_flag("--programs", programs, "Print the programs instead, for scripts/check_kernels.py");
   CLI11_PARSE(app, argc, argv);
 
   for (const std::string& name : operators) {
     for (unsigned seed = 0; seed < problems; ++seed) {
       try {
-        plans::plan_everywhere(plans::sampler(seed).draw(name));
+        plans::plan_everywhere(plans::sampler(seed).draw(name),
+                               programs ? plans::print_programs : plans::print_digests);
       } catch (const tenslet::invalid_request& refusal) {
-        std::cout << "refused " << refusal.what() << '\n';
+        if (!programs) std::cout << "refused " << refusal.what() << '\n';
       }
     }
   }

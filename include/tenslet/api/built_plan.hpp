@@ -52,8 +52,8 @@ public:
   }
 
 private:
-  bool builds(std::string_view source) override {
-    const std::string refusal = programs_.trial_refusal(source);
+  bool builds(instruction_set wanted) override {
+    const std::string refusal = programs_.trial_refusal(wanted);
     if (!refusal.empty())
       record(text("portable code, since a trial of NVIDIA's instructions failed with ", refusal));
     return refusal.empty();

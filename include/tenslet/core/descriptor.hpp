@@ -27,6 +27,14 @@ struct spacing {
   bool operator==(const spacing&) const = default;
 };
 
+/// Padding for every axis of a tensor, ready for `spacing::pad_begin` and `spacing::pad_end`.
+struct halo {
+  shape begin{};
+  shape end{};
+
+  constexpr bool operator==(const halo&) const = default;
+};
+
 struct descriptor {
   data_type type = data_type::f32;
   tenslet::layout layout{};

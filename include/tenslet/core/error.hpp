@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include <tenslet/config.hpp>
 #include <tenslet/core/text.hpp>
 
 namespace tenslet {

@@ -91,6 +91,11 @@ inline constexpr std::array all_layouts{bfyx::value,
                                         byxf_af32::value,
                                         bf8_xy16::value};
 
+/// bfyx, bfzyx or bfwzyx: the row-major layout of a rank.
+constexpr layout planar_layout(std::size_t rank) {
+  return rank <= 4 ? bfyx::value : rank == 5 ? bfzyx::value : bfwzyx::value;
+}
+
 inline layout layout_named(std::string_view name) {
   std::string known;
   for (const layout& each : all_layouts) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <tenslet/core/addressing.hpp>
+#include <tenslet/core/layouts.hpp>
 
 namespace tenslet {
 
@@ -79,6 +80,18 @@ inline bool may_overlap(const descriptor& first, std::int64_t first_start, const
     apart = apart || a.pad_begin + a.extent <= b.pad_begin || b.pad_begin + b.extent <= a.pad_begin;
   }
   return !apart;
+}
+
+/// True if the elements are one run in logical order, as they are in byxf too when y and x are 1.
+inline bool is_row_major(const descriptor& tensor) {
+  if (tensor.layout.is_blocked()) return false;
+  const addressing actual(tensor),
+      planar({tensor.type, planar_layout(tensor.extents.size()), tensor.extents});
+  for (const axis which : tensor_axes) {
+    if (actual[which].padded() != planar[which].extent) return false;
+    if (planar[which].extent > 1 && actual[which].stride != planar[which].stride) return false;
+  }
+  return true;
 }
 
 }  // namespace detail

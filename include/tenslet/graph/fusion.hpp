@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <tenslet/graph/network.hpp>
-#include <tenslet/ops/elementwise/operator.hpp>
 
 namespace tenslet::detail {
 
@@ -17,23 +16,26 @@ public:
 
   network run() && {
     for (node& each : net_.nodes) {
-      if (each.kind == node_kind::elementwise) recognize_swish(each);
-      if (each.kind == node_kind::elementwise) turn_into_map(each);
-      if (each.kind == node_kind::map) fold_into_producer(each);
+      if (const auto binary = step_of(each); binary && binary->name == "multiply") recognize_swish(each);
+      if (const auto binary = step_of(each)) turn_into_map(each, *binary);
+      if (each.is_map()) fold_into_producer(each);
     }
     return trim_to_outputs(std::move(net_));
   }
 
 private:
+  std::optional<binary_step> step_of(const node& each) const {
+    return each.inputs.size() == 2 ? each.what().as_step(problem_of(net_, each)) : std::nullopt;
+  }
+
   /// v * logistic(v) reads v twice, which would keep it out of v's producer.
   void recognize_swish(node& product) {
-    if (product.as<elementwise_operator>().function() != binary::product) return;
     for (std::size_t side = 0; side < 2; ++side) {
       const value_id gate = product.inputs[side], gated = product.inputs[1 - side];
       if (!can_vanish(gate, product) || !is_float(net_.tensor(gated).type)) continue;
       node& source = net_.nodes[producers_[gate]];
       const std::vector<step>& steps = source.call.fused.steps();
-      if (source.kind != node_kind::map || source.inputs[0] != gated) continue;
+      if (!source.is_map() || source.inputs[0] != gated) continue;
       if (steps.size() != 1 || steps[0].name != "logistic" || is_full(product.call.fused)) continue;
       source.outputs.clear();
       --uses_[gated];
@@ -42,13 +44,12 @@ private:
   }
 
   /// `a + b` is a map of `a` whose epilogue adds `b`, unless `a` is broadcast.
-  void turn_into_map(node& pair) {
+  void turn_into_map(node& pair, const binary_step& binary) {
     const value_id left = pair.inputs[0], right = pair.inputs[1];
-    const auto& what = pair.as<elementwise_operator>();
-    if (!what.is_a_step(problem_of(net_, pair)) || is_full(pair.call.fused)) return;
+    if (is_full(pair.call.fused)) return;
     const shape& extents = net_.tensor(pair.outputs[0]).extents;
     const bool left_fits = net_.tensor(left).extents == extents;
-    const bool right_fits = net_.tensor(right).extents == extents && what.commutes();
+    const bool right_fits = net_.tensor(right).extents == extents && binary.commutes;
     if (!left_fits && !right_fits) return;
 
     // Of two possible hosts the later is better: the other's result is there by the time it runs.
@@ -57,12 +58,11 @@ private:
     const bool swap = right_fits && (!left_fits || right_is_better);
     const value_id other = swap ? left : right;
     pair.operands.insert(pair.operands.begin(), other);
-    become_map(pair, swap ? right : left, what.as_step(bound_tensor{net_.tensor(other)}));
+    become_map(pair, swap ? right : left, one_step(binary.name, {bound_tensor{net_.tensor(other)}}));
   }
 
   static void become_map(node& each, value_id input, epilogue first) {
     epilogue chain = std::move(first) | each.call.fused;
-    each.kind = node_kind::map;
     each.call = reorder().request();
     each.call.fused = std::move(chain);
     each.inputs = {input};
@@ -109,15 +109,10 @@ private:
            type == net_.tensor(producer.inputs[0]).type;
   }
 
-  /// Concat, crop, pad and reshape host nothing: without an epilogue they cost little, or nothing at all.
   bool has_host(value_id id, const node& reader) const {
     if (!can_vanish(id, reader)) return false;
     const node& producer = net_.nodes[producers_[id]];
-    const node_kind kind = producer.kind;
-    if (kind == node_kind::elementwise)
-      return producer.as<elementwise_operator>().is_a_step(problem_of(net_, producer));
-    return producer.outputs.size() == 1 && kind != node_kind::convert && kind != node_kind::concat &&
-           kind != node_kind::crop && kind != node_kind::pad && kind != node_kind::reshape;
+    return producer.outputs.size() == 1 && producer.what().hosts_steps(problem_of(net_, producer));
   }
 
   static bool is_full(const epilogue& chain) {

@@ -87,13 +87,25 @@ public:
     return add(reorder({}, steps), input, options);
   }
 
-  /// The i64 indices that go with the result of `pool_with_argmax`.
-  value second_output(const value& first) const {
+  /// Every result of the node that gives `first`, starting with that one.
+  std::vector<value> results(const value& first) const {
     const detail::value_id id = id_of(first);
     for (auto each = net_.nodes.rbegin(); each != net_.nodes.rend(); ++each) {
-      if (each->outputs[0] == id && each->outputs.size() > 1) return {*this, each->outputs[1]};
+      if (each->outputs[0] != id) continue;
+      std::vector<value> all;
+      for (const detail::value_id output : each->outputs) all.push_back({*this, output});
+      return all;
     }
-    detail::fail("graph: '", net_.values[id].name, "' does not come from a node with two outputs");
+    return {first};
+  }
+
+  /// `results(first)[1]`, such as the indices that go with the maxima of `pool_with_argmax`.
+  value second_output(const value& first) const {
+    const std::vector<value> all = results(first);
+    if (all.size() < 2)
+      detail::fail("graph: '", net_.values[id_of(first)].name,
+                   "' does not come from a node with two outputs");
+    return all[1];
   }
 
   /// A run takes its outputs in the order in which they were declared, each with exactly this descriptor.
@@ -144,15 +156,14 @@ private:
     if (given.untyped_node == no_index) return given.id;
     node again = net_.nodes[given.untyped_node];
     problem task = problem_of(net_, again);
-    if (!depends_on_output_type(again.kind, task)) return given.id;
+    if (!depends_on_output_type(task)) return given.id;
     task.outputs[0].type = type;
     return append_node(std::move(again), task, {.type = type});
   }
 
   value add_node(const detail::request& call, std::span<const value> inputs, const node_options& options) {
     using namespace detail;
-    node added{options.name.empty() ? text(call.what->name(), '_', net_.nodes.size()) : options.name,
-               kind_of(*call.what), call};
+    node added{options.name.empty() ? text(call.what->name(), '_', net_.nodes.size()) : options.name, call};
     problem task;
     try {
       for (const value& each : inputs) added.inputs.push_back(id_of(each));
@@ -166,7 +177,7 @@ private:
   detail::value_id append_node(detail::node added, const detail::problem& task, const node_options& options) {
     using namespace detail;
     const data_type from = task.input().type, to = task.output().type;
-    const bool converts = added.kind == node_kind::map || added.kind == node_kind::convert || !is_float(from);
+    const bool converts = added.is_map() || added.traits().converts_by_own_rule || !is_float(from);
     const bool fixed_layout = options.layout.has_value();
     added.operands.assign(tensors_of(added.call.fused).size(), no_index);
     added.outputs = {add_value({.name = added.name,
@@ -174,9 +185,10 @@ private:
                                 .fixed_layout = fixed_layout,
                                 .rounded = options.type && is_float(to) && converts && !holds(to, from)},
                                options.type ? no_index : net_.nodes.size())};
-    for (const descriptor& tensor : std::span(task.outputs).subspan(1)) {
-      added.outputs.push_back(
-          add_value({.name = added.name + " indices", .tensor = tensor, .fixed_layout = fixed_layout}));
+    for (const further_output& further : added.what().further_outputs()) {
+      added.outputs.push_back(add_value({.name = text(added.name, ' ', further.name),
+                                         .tensor = task.outputs[added.outputs.size()],
+                                         .fixed_layout = fixed_layout}));
     }
     net_.nodes.push_back(std::move(added));
     return net_.nodes.back().outputs[0];
@@ -210,7 +222,8 @@ private:
     const layout order = options.layout.value_or(
         first.layout.rank() == result.size() ? first.layout : planar_layout(result.size()));
     task.outputs.push_back({options.type.value_or(first.type), order, result});
-    if (task.what->arity().outputs > 1) task.outputs.push_back({data_type::i64, order, result});
+    for (const further_output& further : task.what->further_outputs())
+      task.outputs.push_back({further.default_type, order, result});
     require(check(task, added.call.refusal));
     if (!options.type) task.outputs[0].type = natural_type(task);
     return task;

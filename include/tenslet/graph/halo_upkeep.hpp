@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/graph/costs.hpp>
 #include <tenslet/graph/halo_clearing.hpp>
 #include <tenslet/graph/lifetimes.hpp>
-#include <tenslet/ops/convolution/wishes.hpp>
 
 namespace tenslet::detail {
 
@@ -109,9 +109,8 @@ inline std::vector<reservation> set_halos_apart(std::vector<reservation> all, co
 inline network clear_exposed_halos(network net, std::vector<reservation> all, const device_info& device) {
   std::vector<std::int64_t> savings(net.values.size());
   for (const node& each : net.nodes) {
-    if (each.kind != node_kind::convolution) continue;
     std::int64_t& saving = savings[net.root(each.inputs[0])];
-    saving = std::min(size_limit, saving + wish_for_halo(problem_of(net, each), device).saving);
+    saving = std::min(size_limit, saving + each.what().wish_for_halo(problem_of(net, each), device).saving);
   }
 
   std::vector<std::vector<value_id>> cleared_before(net.nodes.size());
@@ -132,8 +131,7 @@ inline network clear_exposed_halos(network net, std::vector<reservation> all, co
   std::size_t position = 0;
   for (node& each : std::exchange(net.nodes, {})) {
     for (const value_id id : cleared_before[position++]) {
-      net.nodes.push_back(
-          {text("clear the halo of ", net.values[id].name), node_kind::other, halo_clearing(), {id}, {id}});
+      net.nodes.push_back({text("clear the halo of ", net.values[id].name), halo_clearing(), {id}, {id}});
     }
     net.nodes.push_back(std::move(each));
   }

@@ -9,9 +9,6 @@
 
 #include <tenslet/core/view.hpp>
 #include <tenslet/graph/padding.hpp>
-#include <tenslet/ops/arrange/concat.hpp>
-#include <tenslet/ops/arrange/crop.hpp>
-#include <tenslet/ops/arrange/reshape.hpp>
 
 namespace tenslet::detail {
 
@@ -21,9 +18,7 @@ public:
 
   network run() && {
     for (node& each : std::exchange(net_.nodes, {})) {
-      const bool plain = each.call.fused.empty();
-      if (plain && each.kind == node_kind::crop && nest_crop(each)) continue;
-      if (plain && each.kind == node_kind::concat && nest_concat(each)) continue;
+      if (each.call.fused.empty() && (nest_crop(each) || nest_concat(each))) continue;
       net_.nodes.push_back(std::move(each));
     }
     const std::vector<value_id> order = outermost_first();
@@ -32,7 +27,7 @@ public:
 
     std::vector<node> nodes = std::exchange(net_.nodes, {});
     for (node& each : nodes) {
-      if (each.kind != node_kind::reshape || !share_reshape(each)) net_.nodes.push_back(std::move(each));
+      if (!each.traits().is_reshape || !share_reshape(each)) net_.nodes.push_back(std::move(each));
     }
     for (value_id id = 0; id < net_.values.size(); ++id) {
       if (net_.values[id].parent != no_index) net_.values[id].parent = root_of(id);
@@ -58,19 +53,19 @@ private:
 
   bool nest_crop(const node& crop) {
     const value_id whole = crop.inputs[0], part = crop.outputs[0];
-    const auto& what = crop.as<crop_operator>();
-    const shape begin = what.begin(net_.tensor(whole).extents);
-    if (!what.is_box() || element_count(net_.tensor(part).extents) == 0) return false;
-    if (!can_lie_in(part, whole, begin)) return false;
-    boxes_[part] = {whole, begin};
+    const std::optional<shape> begin = crop.what().box_in_input(net_.tensor(whole).extents);
+    if (!begin || element_count(net_.tensor(part).extents) == 0 || !can_lie_in(part, whole, *begin))
+      return false;
+    boxes_[part] = {whole, *begin};
     return true;
   }
 
   /// The inputs that cannot be made in place are copied there.
   bool nest_concat(const node& concat) {
     const value_id whole = concat.outputs[0];
-    if (net_.tensor(whole).layout.has(axis::plane)) return false;
-    const std::size_t along = concat.as<concat_operator>().position(net_.tensor(whole).extents.size());
+    const std::optional<std::size_t> joining = concat.what().joining_axis(net_.tensor(whole).extents.size());
+    if (!joining || net_.tensor(whole).layout.has(axis::plane)) return false;
+    const std::size_t along = *joining;
     shape begin = shape::filled(net_.tensor(whole).extents.size(), 0);
     for (value_id part : concat.inputs) {
       if (net_.tensor(part).extents[along] == 0) continue;

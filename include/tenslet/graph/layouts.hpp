@@ -6,15 +6,15 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/core/layouts.hpp>
 #include <tenslet/graph/network.hpp>
-#include <tenslet/ops/arrange/copying.hpp>
-#include <tenslet/ops/convolution/wishes.hpp>
 
 namespace tenslet::detail {
 
 /// Such a node is at its fastest when its inputs and its output share a layout, whichever that is.
-constexpr bool keeps_layout(node_kind kind) {
-  return kind != node_kind::convolution && kind != node_kind::reshape && kind != node_kind::other;
+inline bool keeps_layout(const node& each) {
+  const layout_need need = each.traits().layouts;
+  return need == layout_need::shared || need == layout_need::strictly_shared;
 }
 
 /// For each value, the first value of its region: those that had best share one layout.
@@ -34,7 +34,7 @@ inline std::vector<value_id> find_regions(const network& net) {
       const value_id one = leader_of(id), other = leader_of(result);
       leaders[std::max(one, other)] = std::min(one, other);
     };
-    if (keeps_layout(each.kind)) {
+    if (keeps_layout(each)) {
       for (const value_id id : each.inputs) join(id);
     }
     for (const value_id id : each.outputs) join(id);
@@ -46,15 +46,15 @@ inline std::vector<value_id> find_regions(const network& net) {
   return leaders;
 }
 
-/// A region that touches a convolution gets the layout that convolutions want. Any other goes on in the
-/// layout that it is entered with.
+/// A region that touches an operator with a layout of its own, such as a convolution, gets that layout. Any
+/// other goes on in the layout that it is entered with.
 inline network choose_layouts(network net) {
   const std::vector<value_id> regions = find_regions(net);
-  std::vector<char> convolved(net.values.size());
+  std::vector<const definition*> deciders(net.values.size());
   for (const node& each : net.nodes) {
-    if (each.kind != node_kind::convolution) continue;
+    if (each.traits().layouts != layout_need::own) continue;
     for (const value_id id : {each.inputs[0], each.outputs[0]}) {
-      if (wants_features_innermost(net.tensor(id).extents)) convolved[regions[id]] = 1;
+      if (has_many_features(net.tensor(id).extents)) deciders[regions[id]] = &each.what();
     }
   }
 
@@ -65,13 +65,12 @@ inline network choose_layouts(network net) {
       if (std::exchange(value.fixed_layout, true)) continue;
       const layout& entered = net.tensor(each.inputs[0]).layout;
       const std::size_t rank = value.tensor.layout.rank();
-      if (convolved[regions[id]] != 0) {
-        value.tensor = as_convolutions_want(value.tensor);
+      if (deciders[regions[id]] != nullptr) {
+        value.tensor = deciders[regions[id]]->preferred_form(value.tensor);
       } else if (settled_by[regions[id]] != no_index) {
         value.tensor.layout = net.tensor(settled_by[regions[id]]).layout;
       } else {
-        value.tensor.layout =
-            keeps_layout(each.kind) && entered.rank() == rank ? entered : planar_layout(rank);
+        value.tensor.layout = keeps_layout(each) && entered.rank() == rank ? entered : planar_layout(rank);
         settled_by[regions[id]] = id;
       }
     }
@@ -104,15 +103,14 @@ private:
   void place(node each) {
     const descriptor input = net_.tensor(each.inputs[0]), output = net_.tensor(each.outputs[0]);
     if (forced_ && (input.layout.rank() == forced_->rank() || output.layout.rank() == forced_->rank())) {
-      if (each.kind == node_kind::map && each.call.fused.empty())
-        return net_.nodes.push_back(std::move(each));
+      if (each.is_map() && each.call.fused.empty()) return net_.nodes.push_back(std::move(each));
       for (value_id& id : each.inputs) id = read_in(id, *forced_);
       return write_in(std::move(each), *forced_);
     }
-    if (each.kind == node_kind::convolution && is_worth_reordering(problem_of(net_, each))) {
-      each.inputs[0] = read_as(each.inputs[0], as_convolutions_want(input));
-    } else if (each.kind == node_kind::window && wants_features_innermost(input.extents)) {
-      // Windows are slow between two layouts. The reorder goes on the smaller side.
+    if (each.what().is_worth_reordering(problem_of(net_, each))) {
+      each.inputs[0] = read_as(each.inputs[0], each.what().preferred_form(input));
+    } else if (each.traits().layouts == layout_need::strictly_shared && has_many_features(input.extents)) {
+      // The reorder goes on the smaller side.
       if (element_count(output.extents) < element_count(input.extents))
         return write_in(std::move(each), input.layout);
       each.inputs[0] = read_in(each.inputs[0], output.layout);

@@ -1,12 +1,10 @@
 // What the passes work on: a graph as plain data. A pass is a function from one network to another.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -36,42 +34,18 @@ struct graph_value {
   bool is_inner() const { return owned_by == owner::graph; }
 };
 
-/// What the passes know of an operator. A `map` is a reorder, with or without an epilogue; a `window` is a
-/// pooling or a resampling.
-enum class node_kind { map, convert, elementwise, convolution, window, concat, crop, pad, reshape, other };
-
-inline node_kind kind_of(const definition& what) {
-  using enum node_kind;
-  constexpr std::array<std::pair<std::string_view, node_kind>, 11> known{{{"reorder", map},
-                                                                          {"convert", convert},
-                                                                          {"elementwise", elementwise},
-                                                                          {"convolution", convolution},
-                                                                          {"deconvolution", convolution},
-                                                                          {"pool", window},
-                                                                          {"resample", window},
-                                                                          {"concat", concat},
-                                                                          {"crop", crop},
-                                                                          {"pad", pad},
-                                                                          {"reshape", reshape}}};
-  for (const auto& [name, kind] : known) {
-    if (name == what.name()) return kind;
-  }
-  return other;
-}
-
 struct node {
   std::string name{};
-  node_kind kind = node_kind::other;
   request call{};
   std::vector<value_id> inputs{};
   std::vector<value_id> outputs{};
   /// For each tensor of the epilogue, the value that it stands for, or `no_index` if it is a constant.
   std::vector<value_id> operands{};
 
-  template <class Operator>
-  const Operator& as() const {
-    return static_cast<const Operator&>(*call.what);
-  }
+  const definition& what() const { return *call.what; }
+  operator_traits traits() const { return what().traits(); }
+  /// A reorder, with or without an epilogue.
+  bool is_map() const { return traits().is_plain_copy; }
 
   /// Calls `visit` with a reference to each value that the node reads.
   template <class Node, class Visit>
@@ -106,7 +80,7 @@ struct network {
 };
 
 inline node copy_node(std::string name, value_id from, value_id to) {
-  return {std::move(name), node_kind::map, reorder().request(), {from}, {to}};
+  return {std::move(name), reorder().request(), {from}, {to}};
 }
 
 /// How often each value is read.

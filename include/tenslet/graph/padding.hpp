@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/graph/costs.hpp>
 #include <tenslet/graph/network.hpp>
-#include <tenslet/ops/convolution/wishes.hpp>
 
 namespace tenslet::detail {
 
@@ -34,8 +34,7 @@ inline network plan_padding(network net, const device_info& device) {
   std::vector<std::int64_t> savings(net.values.size());
   for (std::size_t position = 0; position < net.nodes.size(); ++position) {
     const node& each = net.nodes[position];
-    if (each.kind != node_kind::convolution) continue;
-    const halo_wish wish = wish_for_halo(problem_of(net, each), device);
+    const halo_wish wish = each.what().wish_for_halo(problem_of(net, each), device);
     needs[position] = wish.need;
     savings[each.inputs[0]] = std::min(size_limit, savings[each.inputs[0]] + wish.saving);
   }

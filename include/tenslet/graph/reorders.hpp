@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  static bool is_plain(const node& each) { return each.kind == node_kind::map && each.call.fused.empty(); }
+  static bool is_plain(const node& each) { return each.is_map() && each.call.fused.empty(); }
 
   /// f16 to f32 to f16 is a copy; f32 to f16 to f32 is not.
   void skip_lossless_conversion(node& second) {

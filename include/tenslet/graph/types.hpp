@@ -31,8 +31,8 @@ inline data_type natural_type(const problem& task) {
 /// Whether the operator could give an output of another type anything but its stored results, converted. A
 /// conversion rounds by its own rule, an integer quotient is truncated, and f32 is too short for wide
 /// integers.
-inline bool depends_on_output_type(node_kind kind, const problem& task) {
-  if (kind == node_kind::convert) return true;
+inline bool depends_on_output_type(const problem& task) {
+  if (task.what->traits().converts_by_own_rule) return true;
   if (const std::optional<integer_range> results = task.stored_integers())
     return !range_of(task.output().type)->holds(*results);
   return std::any_of(task.inputs.begin(), task.inputs.end(),

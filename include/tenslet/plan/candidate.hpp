@@ -9,18 +9,20 @@
 #include <boost/hana/unpack.hpp>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
 #include <tenslet/plan/device_info.hpp>
-#include <tenslet/plan/plan.hpp>
 #include <tenslet/plan/problem.hpp>
 
 namespace tenslet::detail {
 
-/// Answers whether the device's compiler takes a program. It is how vendor instructions are found.
+/// The sets of kernels/vendor/nvidia.cl.
+enum class instruction_set { addresses, maxima, matrices };
+
+/// Answers whether the device's compiler takes a set of instructions.
 class trial_builder {
 public:
-  virtual bool builds(std::string_view source) = 0;
+  virtual bool builds(instruction_set wanted) = 0;
 
 protected:
   ~trial_builder() = default;
@@ -29,6 +31,8 @@ protected:
 /// What a kernel is planned for.
 struct target {
   const device_info& device;
+  /// What the tags decided: the options for the input's and the output's type and layout, and the tiling.
+  std::string_view formats{};
   detail::tiling tiling{};
   /// Which of the kernel's geometries to use. 0 is its own best guess.
   int variant = 0;
@@ -37,34 +41,23 @@ struct target {
   /// Null when planning without a device.
   trial_builder* trial = nullptr;
 
-  /// Whether the device is NVIDIA's, and its compiler takes `source`, which holds a kernel named `trial`.
-  /// Others are not asked: what they do with a failed build is not always quiet.
-  bool takes_ptx(std::string_view source) const {
+  /// Whether the device is NVIDIA's, and its compiler takes the set. Other vendors' compilers are not asked:
+  /// what they do with a failed build is not always quiet.
+  bool takes(instruction_set wanted) const {
     return trial != nullptr && device.extensions.find("cl_nv_device_attribute_query") != std::string::npos &&
-           trial->builds(source);
+           trial->builds(wanted);
   }
 };
 
-/// A plan, or the reason to decline.
-struct planning {
-  planning(plan made) : steps(std::move(made)) {}
-  [[gnu::noinline]] explicit planning(std::initializer_list<piece> why) : reason(joined(why)) {}
-
-  plan steps;
-  std::string reason;
-};
-
-template <class... Parts>
-[[gnu::cold]] planning decline(const Parts&... parts) {
-  return planning(std::initializer_list<piece>{{&parts, writer_of<Parts>}...});
-}
+/// A plan, or the reason to decline. See plan/plan.hpp.
+struct planning;
 
 /// Which devices a kernel's geometry is made for. On the others it runs only if it is asked for by name.
 enum class suits { gpus, cpus, all };
 
 /// A kernel is a struct that derives from this, hides what it does differently, and adds
 ///   static constexpr std::string_view name;
-///   static planning plan(const TheOperator&, const problem&, const target&);
+///   static planning plan(const problem&, const target&);
 struct kernel_defaults {
   static constexpr suits devices = suits::all;
   static constexpr int variants = 1;
@@ -82,46 +75,38 @@ struct candidate {
   std::string_view refusal{};
   suits devices = suits::all;
   int variants = 1;
+  option_text formats{};
   detail::tiling tiling{};
   planning (*plan)(const problem&, const target&) = nullptr;
 };
-
-template <class Operator, class Kernel>
-planning plan_with(const problem& task, const target& where) {
-  return Kernel::plan(static_cast<const Operator&>(*task.what), task, where);
-}
 
 template <class Kernel>
 constexpr candidate ruled_out(const signature& tags) {
   return {Kernel::name, Kernel::refusal(tags), Kernel::devices, Kernel::variants};
 }
 
-template <class Operator, class Kernel>
-constexpr candidate candidate_for(const signature& tags) {
+template <class Kernel>
+constexpr candidate candidate_for(const signature& tags, const option_text& formats) {
   if (!Kernel::refusal(tags).empty()) return ruled_out<Kernel>(tags);
-  return {Kernel::name,
-          {},
-          Kernel::devices,
-          Kernel::variants,
-          Kernel::tiling_for(tags),
-          plan_with<Operator, Kernel>};
+  return {Kernel::name, {}, Kernel::devices, Kernel::variants, formats, Kernel::tiling_for(tags),
+          Kernel::plan};
 }
 
 /// The run-time form: every kernel of the operator, judged by the same rules as below.
 template <class Operator>
 std::vector<candidate> candidates_for(const signature& tags) {
+  const option_text formats = format_options(tags);
   return boost::hana::unpack(typename Operator::kernels{}, [&](auto... kernel) {
-    return std::vector<candidate>{candidate_for<Operator, typename decltype(kernel)::type>(tags)...};
+    return std::vector<candidate>{candidate_for<typename decltype(kernel)::type>(tags, formats)...};
   });
 }
 
-/// The compile-time form. `In` and `Out` have a `static constexpr format tags`, as tensors do. The planners
-/// of kernels that the tags rule out are not compiled into the program.
+/// The compile-time form. `In` and `Out` have a `static constexpr format tags`, as tensors do. The kernel
+/// list, the tilings and the options for types and layouts are constants of the caller's program.
 template <class Operator, int Mode, class In, class Out>
 struct dispatch {
   static constexpr signature tags{In::tags, Out::tags, Mode};
-  static constexpr option_text input_options = format_options("input", tags.input);
-  static constexpr option_text output_options = format_options("output", tags.output);
+  static constexpr option_text formats = format_options(tags);
 
   template <bool Accepting>
   static constexpr auto kernels = boost::hana::filter(typename Operator::kernels{}, [](auto kernel) {
@@ -131,7 +116,7 @@ struct dispatch {
   /// Best first.
   static constexpr auto candidates = boost::hana::unpack(kernels<true>, [](auto... kernel) {
     return std::array<candidate, sizeof...(kernel)>{
-        candidate_for<Operator, typename decltype(kernel)::type>(tags)...};
+        candidate_for<typename decltype(kernel)::type>(tags, formats)...};
   });
 
   static constexpr auto declined = boost::hana::unpack(kernels<false>, [](auto... kernel) {

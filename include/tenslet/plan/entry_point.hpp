@@ -1,5 +1,5 @@
 // The `kernel` function of a program. Drivers spend time on each argument of each launch, so all the numbers
-// of a launch travel in one struct, which this function takes apart for the kernel's own parameters.
+// of a launch travel in one block. This function fills the kernel's struct from that, member by member.
 #pragma once
 
 #include <cstring>
@@ -14,46 +14,81 @@ namespace tenslet::detail {
 /// Profilers show this name.
 inline std::string entry_name(const launch& step) { return text("tenslet_", step.kernel); }
 
-/// Takes the buffers and local memory in the launch's order, and then `packed_numbers` or their table.
-inline std::string entry_point(const launch& step) {
-  std::string members, parameters, arrays, call;
-  std::size_t floats = 0, buffers = 0;
-  const std::string_view numbers = step.numbers_table ? "numbers->" : "numbers.";
-  for (const argument& value : step.arguments) {
-    if (!call.empty()) call += ", ";
+/// Collects the entry point's parameters, while it writes the expression for each argument.
+class entry_point_text {
+public:
+  explicit entry_point_text(const launch& step)
+      : step_(step), numbers_(step.numbers_table ? "numbers->" : "numbers.") {
+    for (const argument& value : step.arguments) {
+      const std::size_t dot = value.path.find('.');
+      if (step.positional && !value.path.starts_with("fused.")) {  // POSITIONAL
+        const std::string made = expression(value);
+        append(given_, given_.empty() ? "" : ", ",
+               made[0] == '{' || (value.kind == argument::form::indices && value.type != "index_t")
+                   ? text('(', value.type, made[0] == '{' ? ")" : "){", made, made[0] == '{' ? "" : "}")
+                   : made);
+        continue;
+      }
+      append(value.path.starts_with("fused.") ? fused_ : given_, "\n      ", value.path.substr(dot), " = ",
+             expression(value), ',');
+    }
+  }
+
+  std::string source() const {
+    std::string code =
+        text("typedef struct { index_t indices[", indices_, "];",
+             reals_ > 0 ? text(" float reals[", reals_, "];") : "", " } packed_numbers;\nkernel ");
+    if (step_.fixed_group_size)
+      append(code, "__attribute__((reqd_work_group_size(", step_.group_size, ", 1, 1))) ");
+    append(code, "void ", entry_name(step_), '(', parameters_,
+           step_.numbers_table ? "const global packed_numbers* restrict" : "packed_numbers", " numbers) {\n",
+           arrays_);
+    if (!step_.positional)  // POSITIONAL
+      append(code, "  const ", step_.kernel, "_arguments given = {", given_, "};\n");
+    if (step_.has_epilogue) append(code, "  const epilogue_state fused = {.unused = 0,", fused_, "};\n");
+    return text(code, "  ", step_.kernel, '(', step_.positional ? given_ : "given",
+                step_.has_epilogue ? ", &fused" : "", ");\n}\n");
+  }
+
+private:
+  std::string expression(const argument& value) {
+    if (value.kind == argument::form::indices) return list("indices", indices_, value.words.size(), "{", "}");
+    if (value.kind == argument::form::floats && step_.positional && !value.type.starts_with("float"))
+      return list("reals", reals_, value.floats.size(), "{", "}");  // POSITIONAL
+    if (value.kind == argument::form::floats)
+      return list("reals", reals_, value.floats.size(), "(float4)(", ")");
+    std::string name = text("memory", pointers_++);
     if (value.kind == argument::form::buffer) {
       const buffer_id::role role = value.buffer.kind;
       const bool is_written = role == buffer_id::role::output || role == buffer_id::role::scratch;
-      append(parameters, is_written ? "" : "const ", "global void* restrict buffer", buffers, ", ");
-      append(call, "buffer", buffers++);
-    } else if (value.kind == argument::form::indices) {
-      append(members, value.type, ' ', value.name, "; ");
-      append(call, numbers, value.name);
-    } else if (value.kind == argument::form::floats) {
-      const bool is_struct = !value.type.starts_with("float");
-      append(call, '(', value.type, is_struct ? "){" : ")(");
-      for (std::size_t each = 0; each < value.floats.size(); ++each)
-        append(call, each == 0 ? "" : ", ", numbers, "reals[", floats++, ']');
-      call += is_struct ? '}' : ')';
+      append(parameters_, is_written ? "" : "const ", "global void* restrict ", name, ", ");
     } else if (value.kind == argument::form::local_memory) {
-      append(parameters, "local ", value.type, "* ", value.name, "_memory, ");
-      append(call, value.name, "_memory");
+      append(parameters_, value.type, ' ', name, ", ");
     } else {
-      append(arrays, "  local ", value.type, ' ', value.name, '[', value.length, "];\n");
-      call += value.name;
+      append(arrays_, "  ", value.type.substr(0, value.type.find('*')), ' ', name, '[', value.length, "];\n");
     }
+    return name;
   }
-  if (floats > 0) append(members, "float reals[", floats, "]; ");
-  return text("#line 1 \"generated entry point\"\ntypedef struct { ", members, "} packed_numbers;\nkernel ",
-              step.fixed_group_size
-                  ? text("__attribute__((reqd_work_group_size(", step.group_size, ", 1, 1))) ")
-                  : std::string(),
-              "void ", entry_name(step), '(', parameters,
-              step.numbers_table ? "const global packed_numbers* restrict" : "packed_numbers",
-              " numbers) {\n", arrays, "  ", step.kernel, '(', call, ");\n}\n");
-}
 
-/// The words of that struct: all indices, then all floats, so that only its end can have padding.
+  /// The next `count` numbers of `array`. More than one stand between `open` and `close`.
+  std::string list(std::string_view array, std::size_t& taken, std::size_t count, std::string_view open,
+                   std::string_view close) const {
+    std::string entries;
+    for (std::size_t each = 0; each < count; ++each)
+      append(entries, each == 0 ? "" : ", ", numbers_, array, '[', taken++, ']');
+    return count == 1 ? entries : text(open, entries, close);
+  }
+
+  const launch& step_;
+  std::string_view numbers_;
+  std::string parameters_, arrays_, given_, fused_;
+  std::size_t indices_ = 0, reals_ = 0, pointers_ = 0;
+};
+
+/// Takes the buffers and local memory in the launch's order, and then `packed_numbers` or their table.
+inline std::string entry_point(const launch& step) { return entry_point_text(step).source(); }
+
+/// The words of `packed_numbers`: all indices, then all floats, so that only its end can have padding.
 inline std::vector<std::int32_t> packed_numbers(const launch& step, bool wide_indices) {
   std::vector<std::int32_t> packed;
   const auto add = [&packed](auto number) {

@@ -1,14 +1,13 @@
 // A plan is printable data: what to build, what to pass, and how many work items to start.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tenslet/core/arithmetic.hpp>
@@ -28,35 +27,26 @@ constexpr buffer_id input_buffer(std::size_t number = 0) { return {buffer_id::ro
 constexpr buffer_id output_buffer(std::size_t number = 0) { return {buffer_id::role::output, number}; }
 constexpr buffer_id constant_buffer(std::size_t number = 0) { return {buffer_id::role::constant, number}; }
 
-/// A kernel's `index_t`, or a struct of nothing else. The runtime narrows it to the program's index width.
-using indices = std::vector<std::int64_t>;
-
 /// Half of what 32 bits hold, so that kernels may round up and step past an end without care.
 inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
 
-/// Appends a kernel's `divider`: division by `divisor` as a multiplication and a shift.
-inline void append_divider(indices& words, std::int64_t divisor) {
-  const bool narrow = divisor > 0 && divisor <= INT32_MAX;
-  const auto by = static_cast<std::uint64_t>(narrow ? divisor : 1);
-  const auto shift = static_cast<int>(std::bit_width(by - 1));
-  const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - by) << 32) / by + 1;
-  words.insert(words.end(), {divisor, static_cast<std::int32_t>(multiplier), shift});
-}
-
+/// One value that a kernel is given.
 struct argument {
   enum class form { buffer, indices, floats, local_memory, local_array };
 
-  /// In the kernel's words: string literals. A buffer has no type, and only a local array has a length.
+  /// Its place in the kernel's struct, as in "given.copy.shift", or in the epilogue's, as in "fused.scalar0".
+  std::string path{};
+  /// In OpenCL C. Only a local array has a length. Both are string literals.
   std::string_view type{}, length{};
-  std::string name{};
   form kind = form::buffer;
   buffer_id buffer{};
-  detail::indices words{};  ///< For local memory, its size in bytes.
+  std::vector<std::int64_t> words{};  ///< For local memory, its size in bytes.
   std::vector<float> floats{};
 };
 
 struct launch {
   std::string kernel{};
+  /// An #include of the kernel's file, and the generated code. `program_text` makes it whole.
   std::string source{};
   std::string options{};
   std::vector<argument> arguments{};
@@ -68,6 +58,8 @@ struct launch {
   bool flexible_groups = false;
   /// The program is built for this size of group.
   bool fixed_group_size = false;
+  bool has_epilogue = false;
+  bool positional = false;
   /// Depends on constants alone, so a prepared operator runs it once.
   bool set_up = false;
   /// The table that holds its numbers, if they are more than the device takes as an argument.
@@ -112,17 +104,31 @@ struct plan {
   }
 };
 
+/// A plan, or the reason to decline.
+struct planning {
+  planning(plan made) : steps(std::move(made)) {}
+  explicit planning(std::initializer_list<piece> why) : reason(joined(why)) {}
+
+  plan steps;
+  std::string reason;
+};
+
+template <class... Parts>
+[[gnu::cold]] planning decline(const Parts&... parts) {
+  return planning(std::initializer_list<piece>{{&parts, writer_of<Parts>}...});
+}
+
 inline std::string describe(const argument& value) {
   constexpr std::array roles{"input", "output", "constant", "operand", "table", "scratch"};
   switch (value.kind) {
     case argument::form::buffer:
       return text(roles[static_cast<std::size_t>(value.buffer.kind)], ' ', value.buffer.number);
     case argument::form::indices:
-      return value.words.size() == 1 ? text(value.words[0]) : text(value.words);
+      return value.words.size() == 1 || value.type == "divider" ? text(value.words[0]) : text(value.words);
     case argument::form::local_memory:
       return text(value.words[0], " bytes of local memory");
     case argument::form::local_array:
-      return text(value.length, " of ", value.type, " in local memory");
+      return text(value.length, " elements of local memory");
     case argument::form::floats:
       break;
   }
@@ -131,13 +137,27 @@ inline std::string describe(const argument& value) {
   return line;
 }
 
+/// A line for each member of the kernel's struct: "    order = digits[0].count 5, digits[0].distance 4".
+inline std::string describe(std::span<const argument> arguments) {
+  std::string lines;
+  std::string_view previous;
+  for (const argument& value : arguments) {
+    const std::string_view path = std::string_view(value.path).substr(value.path.find('.') + 1);
+    const std::string_view member = path.substr(0, path.find_first_of(".["));
+    std::string_view part = path.substr(member.size());
+    if (part.starts_with('.')) part.remove_prefix(1);
+    lines += member == previous ? ", " : text("\n    ", member, " = ");
+    append(lines, part, part.empty() ? "" : " ", describe(value));
+    previous = member;
+  }
+  return lines;
+}
+
 inline std::string describe(const plan& steps) {
   std::string lines;
   for (const launch& each : steps.launches) {
     append(lines, each.set_up ? "  set-up " : "  launch ", each.kernel, ": ", each.groups, " groups of ",
-           each.group_size, "\n    options:", each.options, '\n');
-    for (const argument& value : each.arguments)
-      append(lines, "    ", value.name, " = ", describe(value), '\n');
+           each.group_size, "\n    options:", each.options, describe(each.arguments), '\n');
     if (each.numbers_table)
       append(lines, "    the numbers travel in table ", each.numbers_table->number, '\n');
   }

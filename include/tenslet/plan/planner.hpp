@@ -92,7 +92,8 @@ inline void complete(launch& step, plan& owner, const device_info& device) {
   if (argument_bytes(step, owner.wide_indices) > device.maximum_argument_bytes)
     step.numbers_table = owner.add_table(packed_numbers(step, owner.wide_indices));
   step.source += entry_point(step);
-  append(step.options, " -DWIDE_INDICES=", owner.wide_indices ? 1 : 0, " -cl-std=CL1.2 -w",
+  append(step.options, " -DWIDE_INDICES=", owner.wide_indices ? 1 : 0, " -cl-std=CL1.2",
+         step.positional ? " -w" : "",
          device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 
@@ -111,7 +112,8 @@ inline planning plan_candidate(const problem& task, const candidate& kernel, con
   // below.
   device_info assumed = device;
   assumed.maximum_group_size = std::max<std::int64_t>(device.maximum_group_size, 32);
-  planning outcome = kernel.plan(task, {assumed, kernel.tiling, choice.variant, forced, trial});
+  planning outcome =
+      kernel.plan(task, {assumed, kernel.formats.view(), kernel.tiling, choice.variant, forced, trial});
   if (!outcome.reason.empty()) return outcome;
   outcome.steps.wide_indices = choice.wide_indices || needs_wide_indices(task, outcome.steps);
   for (launch& each : outcome.steps.launches) complete(each, outcome.steps, device);

@@ -10,45 +10,10 @@
 #include <vector>
 
 #include <tenslet/core/integer_steps.hpp>
+#include <tenslet/plan/definition.hpp>
 #include <tenslet/plan/signature.hpp>
 
 namespace tenslet::detail {
-
-struct problem;
-
-/// An operator with its parameters. Each also has, as static members:
-///   `kernels`                      a `kernel_list`, best first and the reference last;
-///   `refusal(signature)`           the constexpr check of types, layouts and mode: a reason, or nothing;
-///   `assert_tags<Mode, In, Out>()` the same rules as `static_assert`s that read as sentences.
-class definition {
-public:
-  virtual ~definition() = default;
-
-  virtual std::string_view name() const = 0;
-  virtual int mode() const { return 0; }
-
-  /// Every parameter, on one line. Equal text must mean equal plans: plans are remembered by it.
-  virtual std::string parameters() const = 0;
-
-  /// The rules that the tags cannot see. Descriptors are well formed and as many as `arity` says.
-  virtual status check(const problem& task) const = 0;
-
-  /// Throws if the parameters do not suit the inputs, or do not decide the output. Callers add the name.
-  virtual shape output_shape(std::span<const shape> inputs) const = 0;
-
-  /// Bounds on the results before the epilogue, if those are exact integers. By default they are floats.
-  virtual std::optional<integer_range> integer_results(const problem& /*task*/) const { return {}; }
-
-  struct tensor_counts {
-    /// 0 stands for any number but none.
-    std::size_t inputs = 1;
-    std::size_t outputs = 1;
-  };
-  virtual tensor_counts arity() const { return {}; }
-
-  /// Tensors that are part of the operator, such as weights.
-  virtual std::span<const bound_tensor> constants() const { return {}; }
-};
 
 struct problem {
   std::shared_ptr<const definition> what{};
@@ -56,6 +21,12 @@ struct problem {
   std::vector<descriptor> outputs{};
   /// Applies to the first output.
   epilogue fused{};
+
+  /// For a planner, which knows its operator.
+  template <class Definition>
+  const Definition& as() const {
+    return static_cast<const Definition&>(*what);
+  }
 
   const descriptor& input() const { return inputs.front(); }
   const descriptor& output() const { return outputs.front(); }
@@ -105,7 +76,7 @@ inline std::string describe(const problem& task) {
 using tag_check = std::string_view (*)(const signature&);
 
 inline status check_rules(const problem& task, tag_check refusal) {
-  const auto [wanted, outputs] = task.what->arity();
+  const std::size_t wanted = task.what->input_count(), outputs = 1 + task.what->further_outputs().size();
   const std::size_t inputs = wanted != 0 ? wanted : std::max<std::size_t>(task.inputs.size(), 1);
   if (task.inputs.size() != inputs || task.outputs.size() != outputs) {
     return refuse("takes ", inputs, " input and ", outputs, " output tensors, not ", task.inputs.size(),

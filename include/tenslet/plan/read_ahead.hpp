@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include <tenslet/core/view.hpp>
+#include <tenslet/kernels/common/read_ahead.hpp>
 #include <tenslet/plan/candidate.hpp>
-#include <tenslet/plan/plan.hpp>
 
 namespace tenslet::detail {
 
@@ -33,14 +33,15 @@ public:
            static_cast<double>(distance_) / 2;
   }
 
-  /// A kernel's `input_stream`, which is idle unless the groups are `in_order` and use nearly every line.
-  indices words(bool in_order) const {
+  /// Nothing is read ahead unless the groups are `in_order` and use nearly every line.
+  kernel::input_stream argument(bool in_order) const {
     if (!in_order || !is_dense_ || distance_ == 0 || bytes_ < 8 * distance_ || bytes_ / groups_ > 65536 ||
         groups_ > INT32_MAX)
-      return {0, 0, 0};
+      return {};
     const std::int64_t pace = bytes_ / groups_ * 256 + bytes_ % groups_ * 256 / groups_;
-    return {groups_ - ceil_divide(distance_ * 256, std::max<std::int64_t>(pace, 1)),
-            (begin_ + distance_) / element_bytes_, pace};
+    return {.groups = groups_ - ceil_divide(distance_ * 256, std::max<std::int64_t>(pace, 1)),
+            .start = (begin_ + distance_) / element_bytes_,
+            .pace = pace};
   }
 
 private:

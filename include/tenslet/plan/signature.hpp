@@ -70,11 +70,10 @@ private:
 };
 
 /// What kernels/common/tensor.cl needs to know of a tensor that a kernel calls `role`: its type, its rank,
-/// and its two innermost levels, the only ones that can be lanes.
-constexpr option_text format_options(std::string_view role, const format& tensor) {
+/// and its two innermost levels, the only ones that can be lanes. They are appended to `options`.
+constexpr option_text format_options(std::string_view role, const format& tensor, option_text options = {}) {
   const auto levels = tensor.layout.levels();
   const level inner = levels[levels.size() - 1], outer = levels[levels.size() - 2];
-  option_text options;
   options.define(role, "TYPE", name_of(tensor.type));
   options.define(role, "RANK", static_cast<int>(tensor.layout.rank()));
   options.define(role, "INNER_AXIS", static_cast<int>(inner.along));
@@ -82,6 +81,10 @@ constexpr option_text format_options(std::string_view role, const format& tensor
   options.define(role, "OUTER_AXIS", outer.block > 1 ? static_cast<int>(outer.along) : 0);
   options.define(role, "OUTER_BLOCK", outer.block);
   return options;
+}
+
+constexpr option_text format_options(const signature& tags) {
+  return format_options("output", tags.output, format_options("input", tags.input));
 }
 
 }  // namespace tenslet::detail

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <tenslet/plan/planner.hpp>
+#include <tenslet/plan/program_text.hpp>
 
 namespace tenslet::detail {
 
@@ -21,7 +22,8 @@ struct tuned_kernel {
 
 inline std::string fingerprint_of(const plan& steps) {
   std::string programs;
-  for (const launch& each : steps.launches) append(programs, each.source, each.options, each.group_size);
+  for (const launch& each : steps.launches)
+    append(programs, program_text(each.source), each.options, each.group_size);
   return fingerprint(programs);
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <tenslet/kernels/common/walk.hpp>
 #include <tenslet/plan/launch_builder.hpp>
 
 namespace tenslet::detail {
@@ -20,12 +21,11 @@ public:
   walk(const coordinate& extents, const coordinate& share) : extents_(extents), covered_(share) {}
 
   /// The next digit takes up to `most` steps.
-  [[gnu::noinline]] walk& along(axis which, std::int64_t most = size_limit) {
+  walk& along(axis which, std::int64_t most = size_limit) {
     std::int64_t& covered = covered_[slot(which)];
     const std::int64_t steps = std::clamp<std::int64_t>(ceil_divide(extents_[slot(which)], covered), 1,
                                                         std::max<std::int64_t>(most, 1));
-    append_divider(words_, steps);
-    words_.push_back(covered);
+    order_.digits.push_back({.count = steps, .distance = covered});
     covered *= steps;
     count_ *= steps;
     // Half an int leaves room for the idle items of the last group.
@@ -51,24 +51,24 @@ public:
   /// Where an item starts. kernels/common/walk.cl does the same.
   coordinate position_of(std::int64_t number) const {
     coordinate at{};
-    for (std::size_t digit = 0; 4 * digit < words_.size(); ++digit) {
-      const std::int64_t steps = words_[4 * digit], distance = words_[4 * digit + 3];
+    for (std::size_t digit = 0; digit < order_.digits.size(); ++digit) {
+      const std::int64_t steps = order_.digits[digit].count.divisor(),
+                         distance = order_.digits[digit].distance;
       at[static_cast<std::size_t>(constants_.walk_axes >> 3 * digit & 7)] += number % steps * distance;
       number /= steps;
     }
     return at;
   }
 
-  /// Adds the options, and one argument of type `walk`.
-  launch_builder& add_to(launch_builder& builder) const {
-    return builder.constants(constants_).numbers("walk", "order", words_);
-  }
+  /// A launch needs both of these.
+  const walk_constants& constants() const { return constants_; }
+  const kernel::walk& argument() const { return order_; }
 
 private:
   coordinate extents_, covered_;
   std::int64_t count_ = 1;
-  indices words_;
-  walk_constants constants_{0, 0, true};
+  kernel::walk order_{};
+  walk_constants constants_{.walk_digits = 0, .walk_axes = 0, .small_walk = true};
 };
 
 /// A box that is one position wide, except along one axis.

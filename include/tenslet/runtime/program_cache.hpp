@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include <tenslet/plan/candidate.hpp>
+#include <tenslet/plan/program_text.hpp>
 #include <tenslet/runtime/device.hpp>
 #include <tenslet/runtime/disk_cache.hpp>
 
@@ -49,14 +50,14 @@ public:
   /// threads that want the same program wait for its build. Throws `build_error` if the driver fails at that;
   /// the failure is remembered unless it may pass.
   handle<cl_kernel> kernel(const std::string& name, const std::string& source, const std::string& options) {
-    const std::string key = key_of(source, options);
     std::unique_lock cache_lock(mutex_);
-    entry& found = programs_[key];
+    entry& found = programs_[options + source];
     const std::shared_ptr<const binary_store> store = store_;
     cache_lock.unlock();
 
     const std::lock_guard build_lock(found.mutex);
     if (found.failure) throw build_error(*found.failure);
+    const std::string key = !found.program && store ? key_of(source, options) : "";
     if (!found.program && store) found.program = load(*store, key, options);
     const bool is_new = !found.program;
     handle<cl_kernel> made;
@@ -75,14 +76,16 @@ public:
     return made;
   }
 
-  bool builds(std::string_view source) override { return trial_refusal(source).empty(); }
+  bool builds(instruction_set wanted) override { return trial_refusal(wanted).empty(); }
 
-  /// Why the driver will not build `source`, which defines a kernel named `trial`; or nothing. A context
-  /// keeps to its first verdict. The disk cache keeps a refusal too, unless that may pass.
-  std::string trial_refusal(std::string_view source) {
-    const std::string program(source), options = "-cl-std=CL1.2 -w";
+  /// Why the driver will not build the trial of a set; or nothing. A context keeps to its first verdict. The
+  /// disk cache keeps a refusal too, unless that may pass.
+  std::string trial_refusal(instruction_set wanted) {
+    const std::string program = "#include \"vendor/nvidia_trials.cl\"\n";
+    const std::string options =
+        text("-DINSTRUCTION_SET=", static_cast<int>(wanted), " -DPTX=1 -DWIDE_INDICES=0 -cl-std=CL1.2");
     std::unique_lock lock(mutex_);
-    if (const auto known = trials_.find(program); known != trials_.end()) return known->second;
+    if (const auto known = trials_.find(wanted); known != trials_.end()) return known->second;
     const std::shared_ptr<const binary_store> store = store_;
     lock.unlock();
 
@@ -95,7 +98,7 @@ public:
       if (store && !may_pass(failure.code()) && !store->save(key, refusal)) ++not_saved_;
     }
     lock.lock();
-    const auto [verdict, is_first] = trials_.emplace(program, refusal);
+    const auto [verdict, is_first] = trials_.emplace(wanted, refusal);
     if (is_first && !refusal.empty()) ++refused_trials_;
     return verdict->second;
   }
@@ -123,7 +126,7 @@ private:
 
   std::string key_of(const std::string& source, const std::string& options) const {
     const device_info& info = device_.info;
-    return text(info.platform, '\n', info.name, '\n', info.driver, '\n', options, '\n', source);
+    return text(info.platform, '\n', info.name, '\n', info.driver, '\n', options, '\n', program_text(source));
   }
 
   build_error failure_of(std::string_view call, cl_int code, cl_program program, const std::string& name,
@@ -140,7 +143,8 @@ private:
   }
 
   handle<cl_program> build(const std::string& name, const std::string& source, const std::string& options) {
-    const char* letters = source.c_str();
+    const std::string whole = program_text(source);
+    const char* letters = whole.c_str();
     handle program =
         create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1, &letters, nullptr);
     // Oclgrind cannot run the intrinsic that LLVM leaves where it inlines a function with `restrict`
@@ -188,7 +192,7 @@ private:
   std::mutex mutex_;
   std::map<std::string, entry> programs_;
   std::shared_ptr<const binary_store> store_;
-  std::map<std::string, std::string> trials_;
+  std::map<instruction_set, std::string> trials_;
   std::atomic<std::int64_t> built_ = 0, loaded_ = 0, not_saved_ = 0, refused_trials_ = 0;
   std::atomic<bool> watching_exit_ = false;
 };

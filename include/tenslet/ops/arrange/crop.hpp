@@ -1,7 +1,7 @@
 // Crop: a box of the input, or every few elements of one.
 #pragma once
 
-#include <tenslet/ops/arrange/copying.hpp>
+#include <tenslet/ops/arrange/definition.hpp>
 
 namespace tenslet {
 
@@ -21,28 +21,12 @@ public:
   explicit crop_definition(const crop_parameters& given) : given_(given) {}
 
   std::string_view name() const override { return "crop"; }
-  std::string parameters() const override {
-    return text("begin ", given_.begin, ", extents ", given_.extents, ", step ", given_.step);
-  }
+  std::string parameters() const override;
 
-  shape output_shape(std::span<const shape> inputs) const override {
-    const shape& input = inputs[0];
-    require_entries("begin", given_.begin, input);
-    require_entries("extents", given_.extents, input);
-    require_entries("step", given_.step, input);
-    shape extents;
-    for (std::size_t position = 0; position < input.size(); ++position) {
-      const std::int64_t first = given_.begin.value_or(position, 0), step = given_.step.value_or(position, 1);
-      if (step == 0) fail("the step ", given_.step, " has a zero");
-      const std::int64_t room = first >= input[position] ? 0
-                                : step > 0               ? ceil_divide(input[position] - first, step)
-                                                         : first / -step + 1;
-      extents.push_back(given_.extents.value_or(position, room));
-      if (first < 0 || first > input[position] || extents[position] < 0 || extents[position] > room) {
-        fail(parameters(), " reaches outside the input ", input);
-      }
-    }
-    return extents;
+  shape output_shape(std::span<const shape> inputs) const override;
+
+  std::optional<shape> box_in_input(const shape& input) const override {
+    return is_box() ? std::optional(begin(input)) : std::nullopt;
   }
 
   shape begin(const shape& input) const {
@@ -58,26 +42,13 @@ private:
 struct crop_view : kernel_defaults {
   static constexpr std::string_view name = "crop_view";
 
-  static planning plan(const crop_definition& crop, const problem& task, const target& where) {
-    if (!crop.is_box()) return decline("needs steps of 1");
-    detail::plan steps;
-    const descriptor box = view_of(task.input(), crop.begin(task.input().extents), task.output().extents);
-    append_reorder(steps, where, box, 0, task.output(), task.fused);
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct crop_reference : kernel_defaults {
   static constexpr std::string_view name = "crop_reference";
 
-  static planning plan(const crop_definition& crop, const problem& task, const target& /*where*/) {
-    detail::plan steps;
-    append_box_copy(steps, task,
-                    {.counts = addressing(task.output()).stored_extents(),
-                     .origin = on_all_axes(crop.begin(task.input().extents), 0),
-                     .step = on_all_axes(crop.step(), 1)});
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct crop_operator : crop_definition {
@@ -93,3 +64,7 @@ inline auto crop(const crop_parameters& parameters, const epilogue& fused = {}) 
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/arrange/crop.ipp>
+#endif

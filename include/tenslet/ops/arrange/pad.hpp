@@ -1,7 +1,7 @@
 // Constant padding, as elements of a larger tensor.
 #pragma once
 
-#include <tenslet/ops/arrange/copying.hpp>
+#include <tenslet/ops/arrange/definition.hpp>
 
 namespace tenslet {
 
@@ -20,20 +20,9 @@ public:
   explicit pad_definition(const pad_parameters& given) : given_(given) {}
 
   std::string_view name() const override { return "pad"; }
-  std::string parameters() const override {
-    return text("begin ", given_.begin, ", end ", given_.end, ", value ", given_.value);
-  }
+  std::string parameters() const override;
 
-  shape output_shape(std::span<const shape> inputs) const override {
-    shape extents = inputs[0];
-    require_entries("begin", given_.begin, extents);
-    require_entries("end", given_.end, extents);
-    for (std::size_t position = 0; position < extents.size(); ++position) {
-      extents[position] += given_.begin.value_or(position, 0) + given_.end.value_or(position, 0);
-      if (extents[position] < 0) fail(parameters(), " crops more than the input ", inputs[0], " has");
-    }
-    return extents;
-  }
+  shape output_shape(std::span<const shape> inputs) const override;
 
   const pad_parameters& given() const { return given_; }
 
@@ -48,35 +37,13 @@ struct pad_view : kernel_defaults {
     return tags.output.layout.has(axis::plane) ? "needs y and x to be axes of their own" : "";
   }
 
-  static planning plan(const pad_definition& pad, const problem& task, const target& where) {
-    const descriptor &input = task.input(), &output = task.output();
-    const pad_parameters& given = pad.given();
-    if (!task.fused.empty() || (input.type != output.type && given.value != 0))
-      return decline("would have to convert the value");
-    shape begin;
-    for (std::size_t position = 0; position < input.extents.size(); ++position) {
-      begin.push_back(given.begin.value_or(position, 0));
-      if (begin[position] < 0 || given.end.value_or(position, 0) < 0) return decline("cannot crop");
-    }
-    detail::plan steps;
-    fill_frame(steps, where.device, output, begin, input.extents, given.value);
-    append_reorder(steps, where, input, 0, view_of(output, begin, input.extents), {});
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct pad_reference : kernel_defaults {
   static constexpr std::string_view name = "pad_reference";
 
-  static planning plan(const pad_definition& pad, const problem& task, const target& /*where*/) {
-    box_copy box{.counts = addressing(task.output()).stored_extents(),
-                 .origin = on_all_axes(pad.given().begin, 0),
-                 .fill = pad.given().value};
-    for (std::int64_t& position : box.origin) position = -position;
-    detail::plan steps;
-    append_box_copy(steps, task, box);
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct pad_operator : pad_definition {
@@ -92,3 +59,7 @@ inline auto pad(const pad_parameters& parameters, const epilogue& fused = {}) {
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/arrange/pad.ipp>
+#endif

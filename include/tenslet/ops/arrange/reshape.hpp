@@ -1,22 +1,10 @@
 // Reshape: the same elements in logical order, under other extents.
 #pragma once
 
-#include <tenslet/ops/arrange/copying.hpp>
+#include <tenslet/ops/arrange/definition.hpp>
 
 namespace tenslet {
 namespace detail {
-
-/// True if the elements are one run in logical order, as they are in byxf too when y and x are 1.
-inline bool is_row_major(const descriptor& tensor) {
-  if (tensor.layout.is_blocked()) return false;
-  const addressing actual(tensor),
-      planar({tensor.type, planar_layout(tensor.extents.size()), tensor.extents});
-  for (const axis which : tensor_axes) {
-    if (actual[which].padded() != planar[which].extent) return false;
-    if (planar[which].extent > 1 && actual[which].stride != planar[which].stride) return false;
-  }
-  return true;
-}
 
 class reshape_definition : public moving_definition {
 public:
@@ -27,25 +15,11 @@ public:
   template <int Mode, class In, class Out>
   static void assert_tags() {}
 
+  operator_traits traits() const override { return {.is_reshape = true}; }
   std::string_view name() const override { return "reshape"; }
-  std::string parameters() const override { return text(extents_); }
+  std::string parameters() const override;
 
-  shape output_shape(std::span<const shape> inputs) const override {
-    shape extents = extents_;
-    std::size_t inferred = extents.size();
-    for (std::size_t position = 0; position < extents.size(); ++position) {
-      if (extents[position] >= 0) continue;
-      if (extents[position] != -1 || inferred != extents.size())
-        fail("of the extents ", extents_, " only one may be -1");
-      extents[inferred = position] = 1;
-    }
-    const std::int64_t count = element_count(inputs[0]);
-    if (inferred != extents.size())
-      extents[inferred] = count / std::max<std::int64_t>(element_count(extents), 1);
-    if (element_count(extents) != count)
-      fail("the ", count, " elements of ", inputs[0], " do not fill ", extents_);
-    return extents;
-  }
+  shape output_shape(std::span<const shape> inputs) const override;
 
 private:
   shape extents_;
@@ -54,38 +28,13 @@ private:
 struct reshape_view : kernel_defaults {
   static constexpr std::string_view name = "reshape_view";
 
-  static planning plan(const reshape_definition& /*reshape*/, const problem& task, const target& where) {
-    const descriptor &input = task.input(), &output = task.output();
-    const auto shaped_like = [](const descriptor& tensor, const shape& extents) {
-      return descriptor{
-          tensor.type, planar_layout(extents.size()), extents, {.offset = tensor.spacing.offset}};
-    };
-    detail::plan steps;
-    if (is_row_major(input)) {
-      append_reorder(steps, where, shaped_like(input, output.extents), 0, output, task.fused);
-    } else if (is_row_major(output) && has_only_scalars(task.fused)) {
-      append_reorder(steps, where, input, 0, shaped_like(output, input.extents), task.fused);
-    } else {
-      return decline("needs one side in row-major order");
-    }
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct reshape_reference : kernel_defaults {
   static constexpr std::string_view name = "reshape_reference";
 
-  static planning plan(const reshape_definition& /*reshape*/, const problem& task, const target& /*where*/) {
-    detail::plan steps;
-    launch_builder(steps, name, {sources::common_transfer, sources::arrange_reshape})
-        .constants(saturating_transfer(task.input().type, task.output().type))
-        .tensor("input", input_buffer(), task.input())
-        .tensor("output", output_buffer(), task.output())
-        .fuse(task)
-        .items(stored_count(task.output()))
-        .finish();
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct reshape_operator : reshape_definition {
@@ -101,3 +50,7 @@ inline auto reshape(const shape& extents, const epilogue& fused = {}) {
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/arrange/reshape.ipp>
+#endif

@@ -99,8 +99,8 @@ public:
 
   std::string_view name() const override { return "preprocess"; }
   int mode() const override { return static_cast<int>(mode_); }
-  tensor_counts arity() const override {
-    return {packed_planes(format_).size() + (regions_.on_device ? 1 : 0), 1};
+  std::size_t input_count() const override {
+    return packed_planes(format_).size() + (regions_.on_device ? 1 : 0);
   }
 
   std::string parameters() const override {

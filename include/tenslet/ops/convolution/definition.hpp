@@ -96,6 +96,12 @@ public:
 
   std::span<const bound_tensor> constants() const override { return constants_; }
 
+  // wishes.ipp defines these.
+  operator_traits traits() const override { return {.layouts = layout_need::own}; }
+  descriptor preferred_form(const descriptor& tensor) const override;
+  bool is_worth_reordering(const problem& convolution) const override;
+  halo_wish wish_for_halo(const problem& convolution, const device_info& device) const override;
+
   convolution_geometry geometry(const shape& input) const {
     return geometry_of(given_, inverse_, input, weights().extents);
   }

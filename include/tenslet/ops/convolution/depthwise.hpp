@@ -83,7 +83,7 @@ inline planning plan_depthwise(const convolution_task& task, const target& where
 
   plan steps;
   const laid_weights laid = task.lay_weights(steps, list_pieces(geometry, task.input, order.format), order);
-  launch_builder launch(
+  positional_builder launch(
       steps, "convolve_depthwise",
       {sources::convolution_operands, sources::convolution_runs, sources::convolution_depthwise});
   launch.constants(access).constants(constants_of(geometry));
@@ -106,7 +106,8 @@ struct depthwise_convolution : kernel_defaults {
       Edges == borders::tested ? "convolution_depthwise" : "convolution_depthwise_unchecked";
   static constexpr int variants = 1 + depthwise_items.size();
 
-  static planning plan(const convolution_definition& what, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& what = task.as<convolution_definition>();
     return plan_depthwise({what, task}, where, Edges);
   }
 };

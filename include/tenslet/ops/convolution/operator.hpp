@@ -88,3 +88,7 @@ inline halo needed_halo(const operation<detail::convolution_operator>& what, con
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/convolution/wishes.ipp>
+#endif

@@ -37,9 +37,9 @@ inline planning plan_panels(const convolution_task& task, const target& where, b
 
   plan steps;
   const laid_weights laid = task.lay_weights(steps, tables, order);
-  launch_builder launch(steps, "convolve_panels",
-                        {sources::convolution_operands, sources::convolution_runs,
-                         sources::convolution_pieces, sources::convolution_panel});
+  positional_builder launch(steps, "convolve_panels",
+                            {sources::convolution_operands, sources::convolution_runs,
+                             sources::convolution_pieces, sources::convolution_panel});
   launch.constants(task.access(where.device, edges, piece, 8, geometry.group_outputs)).constants(panel_size);
   launch.tensor("input", input_buffer(), task.input).tensor("output", output_buffer(), task.output);
   launch.buffer("weights", laid.weights).buffer("starts", laid.starts);
@@ -58,7 +58,8 @@ struct panel_convolution : kernel_defaults {
       Edges == borders::tested ? "convolution_panel" : "convolution_panel_unchecked";
   static constexpr suits devices = suits::cpus;
 
-  static planning plan(const convolution_definition& what, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& what = task.as<convolution_definition>();
     return plan_panels({what, task}, where, Edges);
   }
 };

@@ -9,7 +9,8 @@ namespace tenslet::detail {
 struct convolution_reference : kernel_defaults {
   static constexpr std::string_view name = "convolution_reference";
 
-  static planning plan(const convolution_definition& what, const problem& whole, const target& where) {
+  static planning plan(const problem& whole, const target& where) {
+    const auto& what = whole.as<convolution_definition>();
     const convolution_task task(what, whole);
     const convolution_geometry& geometry = task.geometry;
     const bool has_bias = what.bias() != nullptr;
@@ -24,7 +25,7 @@ struct convolution_reference : kernel_defaults {
     access.has_zero_point = is_8_bit(task.input.type);
     detail::plan steps;
     const kept_tensor weights = task.keep(steps, 0), bias = has_bias ? task.keep(steps, 1) : weights;
-    launch_builder(steps, name, {sources::convolution_operands, sources::convolution_reference})
+    positional_builder(steps, name, {sources::convolution_operands, sources::convolution_reference})
         .constants(access)
         .tensor("input", input_buffer(), task.input)
         .tensor("output", output_buffer(), task.output)

@@ -60,9 +60,9 @@ inline planning plan_stem(const convolution_task& task, const target& where, mul
 
   plan steps;
   const laid_weights laid = task.lay_weights(steps, list_pieces(geometry, task.input, order.format), order);
-  launch_builder launch(
+  positional_builder launch(
       steps, "convolve_stem",
-      {sources::convolution_operands, sources::convolution_runs, sources::convolution_ptx,
+      {sources::convolution_operands, sources::convolution_runs,
        matrix ? sources::convolution_multiply_matrix : sources::convolution_multiply_portable,
        sources::convolution_tile, sources::convolution_stem});
   launch.constants(access).constants(constants).constants(constants_of(geometry));
@@ -73,7 +73,7 @@ inline planning plan_stem(const convolution_task& task, const target& where, mul
   launch.number("pad_y", y.pad_begin)
       .number("pad_x", x.pad_begin)
       .number("zero_point", task.what.zero_point())
-      .local_array("patch_pixel", "patch", "PATCH_PIXELS")
+      .local_array("local patch_pixel*", "patch", "PATCH_PIXELS")
       .fixed_group_size();
   task.fuse(launch, steps, task.has_aligned_operands(access))
       .groups(geometry.batch * down * across * feature_tiles, tile.group_size())
@@ -93,7 +93,8 @@ struct stem_convolution : kernel_defaults {
     return Kind == multiplier::matrix && tags.input.bytes() != 2 ? "needs an input of 16 bits" : "";
   }
 
-  static planning plan(const convolution_definition& what, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& what = task.as<convolution_definition>();
     return plan_stem({what, task}, where, Kind);
   }
 };

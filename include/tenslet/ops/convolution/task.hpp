@@ -10,12 +10,11 @@
 #include <tenslet/core/layouts.hpp>
 #include <tenslet/core/steps.hpp>
 #include <tenslet/core/view.hpp>
-#include <tenslet/kernels/convolution.hpp>
-#include <tenslet/ops/arrange/frame.hpp>
+#include <tenslet/ops/arrange/fill_border.hpp>
 #include <tenslet/ops/convolution/definition.hpp>
 #include <tenslet/ops/convolution/pieces.hpp>
 #include <tenslet/plan/candidate.hpp>
-#include <tenslet/plan/launch_builder.hpp>
+#include <tenslet/plan/positional.hpp>
 
 namespace tenslet::detail {
 
@@ -187,7 +186,7 @@ struct convolution_task {
     const byte_range bytes = element_count(tensor.extents) == 0 ? byte_range{} : bytes_touched(tensor, 0);
     const std::int64_t count = bytes.end - bytes.begin;
     const buffer_id copy = steps.add_scratch(count);
-    launch_builder launch(steps, "keep_bytes", {sources::convolution_keep});
+    positional_builder launch(steps, "keep_bytes", {sources::convolution_keep});
     launch.set_up().buffer("constant_tensor", constant_buffer(number)).buffer("kept", copy);
     launch.number("first", bytes.begin).number("count", count).items(count).finish();
     tensor.spacing.offset -= bytes.begin / size_of(tensor.type);
@@ -195,7 +194,7 @@ struct convolution_task {
   }
 
   /// Adds the epilogue to a fast kernel's launch. A wide bias becomes its first step, which has 64 bits.
-  launch_builder& fuse(launch_builder& launch, plan& steps, bool aligned_operands = false) const {
+  positional_builder& fuse(positional_builder& launch, plan& steps, bool aligned_operands = false) const {
     if (!what.has_wide_bias()) return launch.fuse(whole, aligned_operands);
     const kept_tensor bias = keep(steps, 1);
     problem biased = whole;
@@ -218,7 +217,7 @@ struct convolution_task {
   }
 
   /// Adds a kernel's `product_sizes` and `pixel_grid`.
-  void pass_sizes(launch_builder& launch, std::int64_t steps) const {
+  void pass_sizes(positional_builder& launch, std::int64_t steps) const {
     indices sizes{phase_pixels(), steps, geometry.group_outputs, what.zero_point()};
     for (const bool is_output : {false, true}) {
       for (const axis_window& along : geometry.axes)
@@ -254,21 +253,21 @@ struct convolution_task {
     const descriptor& bias = what.bias() != nullptr ? *what.bias() : what.weights();
 
     // Both kernels get the same options, so that they are one program.
-    const auto set_up = [&](launch_builder& launch) -> launch_builder& {
+    const auto set_up = [&](positional_builder& launch) -> positional_builder& {
       launch.set_up().constants(starts_constants{what.has_integer_sums()});
       launch.declare("laid", {order.type})
           .declare("start", {sum_type()})
           .declare("bias", {bias.type, bias.layout});
       return launch.tensor("weights", constant_buffer(0), what.weights());
     };
-    launch_builder weights(steps, "lay_weights", {sources::convolution_lay_weights});
+    positional_builder weights(steps, "lay_weights", {sources::convolution_lay_weights});
     set_up(weights)
         .buffer("laid", laid.weights)
         .buffer("places", steps.add_table(order.block))
         .buffer("pieces", pieces);
     if (weight_count > 0) weights.numbers("weights_order", "order", words).items(weight_count).finish();
 
-    launch_builder starts(steps, "lay_starts", {sources::convolution_lay_weights});
+    positional_builder starts(steps, "lay_starts", {sources::convolution_lay_weights});
     set_up(starts)
         .buffer("bias", constant_buffer(what.bias() != nullptr ? 1 : 0))
         .numbers("view", "bias_view", view_words(bias));

@@ -91,10 +91,9 @@ private:
       access.aligned_runs = true;
     }
 
-    launch_builder launch(
+    positional_builder launch(
         steps, "convolve_tiled",
         {sources::convolution_operands, sources::convolution_runs, sources::convolution_pieces,
-         sources::convolution_ptx,
          matrix ? sources::convolution_multiply_matrix : sources::convolution_multiply_portable,
          sources::convolution_tile, sources::convolution_tiled});
     launch.constants(access).constants(constants);
@@ -104,7 +103,7 @@ private:
     task_.pass_sizes(launch, tables.steps);
     launch.dividers("tile_grid", "tiles", {feature_tiles, geometry.groups, phases, parts})
         .number("part_steps", part_steps)
-        .local_array("stage", "stages", "STAGES")
+        .local_array("local stage*", "stages", "STAGES")
         .fixed_group_size();
     if (constants.split) {
       launch.fuse(task_.whole.without_epilogue());
@@ -127,9 +126,9 @@ private:
     access.has_zero_point = access.ragged = false;
     const std::int64_t runs = ceil_divide(geometry.features(), run);
     const auto [depth, height, width] = task_.phase_grid();
-    launch_builder launch(steps, "join_parts",
-                          {sources::convolution_operands, sources::convolution_runs,
-                           sources::convolution_pieces, sources::convolution_join});
+    positional_builder launch(steps, "join_parts",
+                              {sources::convolution_operands, sources::convolution_runs,
+                               sources::convolution_pieces, sources::convolution_join});
     launch.constants(access).tensor("input", buffer, partial).tensor("output", output_buffer(), task_.output);
     launch.dividers("pixel_grid", "grid", {width, height, depth})
         .dividers("divider", "runs", {runs})
@@ -161,7 +160,8 @@ struct tiled_convolution : kernel_defaults {
     return matrix && tags.input.bytes() > 2 ? "needs an input of 8 or 16 bits" : "";
   }
 
-  static planning plan(const convolution_definition& what, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& what = task.as<convolution_definition>();
     return tiled_planner({what, task}, where, Kind, Edges).run();
   }
 };

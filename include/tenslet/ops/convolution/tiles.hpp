@@ -81,7 +81,7 @@ inline product_tile_constants constants_of(const product_tile& tile, bool ptx) {
           false};
 }
 
-inline bool has_ptx(const target& where) { return where.takes_ptx(sources::convolution_ptx_trial); }
+inline bool has_ptx(const target& where) { return where.takes(instruction_set::matrices); }
 
 /// Why the matrix instruction cannot or should not be used, if so. By name, its twin runs anywhere.
 inline std::string_view matrix_refusal(const convolution_task& task, const target& where) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <tenslet/core/shape.hpp>
+#include <tenslet/core/descriptor.hpp>
 #include <tenslet/core/window.hpp>
 
 namespace tenslet {
@@ -15,14 +15,6 @@ struct axis_halo {
   std::int64_t end = 0;
 
   constexpr bool operator==(const axis_halo&) const = default;
-};
-
-/// Padding for every axis of a tensor, ready for `spacing::pad_begin` and `spacing::pad_end`.
-struct halo {
-  shape begin{};
-  shape end{};
-
-  constexpr bool operator==(const halo&) const = default;
 };
 
 /// A convolution's is `floor_extent`.

@@ -6,22 +6,13 @@
 #include <array>
 
 #include <tenslet/core/view.hpp>
-#include <tenslet/kernels/copy.hpp>
+#include <tenslet/kernels/copy/merged.hpp>
 #include <tenslet/ops/copy/definition.hpp>
+#include <tenslet/ops/copy/transfer.hpp>
 #include <tenslet/plan/alignment.hpp>
-#include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/walk.hpp>
 
 namespace tenslet::detail {
-
-/// What the tuned copies have in common.
-struct merged_copy_kernel : kernel_defaults {
-  static constexpr std::string_view refusal(const signature& tags) {
-    return tags.input.layout.has(axis::plane) || tags.output.layout.has(axis::plane)
-               ? "needs y and x to have strides"
-               : "";
-  }
-};
 
 /// The input or the output. Axes have the output's names.
 struct copy_side {
@@ -50,12 +41,12 @@ struct merged_copy {
   /// The epilogue's operands differ along these axes, so their positions must stay what they are.
   std::array<bool, maximum_rank> varies{};
 
-  [[gnu::noinline]] merged_copy(const copy_definition& copy, const problem& task)
+  explicit merged_copy(const problem& task)
       : input{task.input()},
         output{task.output()},
-        copy_(copy),
+        copy_(task.as<copy_definition>()),
         task_(task),
-        names_(copy.output_axes(task.input().extents.size())) {
+        names_(copy_.output_axes(task.input().extents.size())) {
     find_varying_axes();
     if (is_one_run()) flatten();
     const addressing from(input.tensor), to(output.tensor);
@@ -85,25 +76,27 @@ struct merged_copy {
   /// A program that only some shapes need takes longer to build than it would ever save on a small tensor.
   bool deserves_own_program() const { return element_count(output.tensor.extents) >= 1 << 20; }
 
-  /// Starts a launch with the arguments `input`, `output`, `copy` and `order`.
-  [[gnu::noinline]] void start(launch_builder& builder, const walk& order) const {
+  /// A launch with the options that all tuned copies need. `flatten` changes the layouts.
+  launch_builder start(plan& steps, const target& where, const walk& order) const {
     int output_axes = 0;
     for (const axis which : tensor_axes)
       output_axes |= static_cast<int>(names_[slot(which)]) << 3 * slot(which);
-    indices words = strides_of(input.tensor);
-    for (const std::int64_t word : strides_of(output.tensor)) words.push_back(word);
-    for (const std::int64_t word : extent) words.push_back(word);
-    for (const std::int64_t word : stored) words.push_back(word);
-    words.push_back(copy_.shift());
-    builder.constants(copy_.transfer(task_))
-        .constants(merged_constants{output_axes})
-        .declare("input", {input.tensor.type, input.tensor.layout})
-        .declare("output", {output.tensor.type, output.tensor.layout})
-        .buffer("input", input_buffer())
-        .buffer("output", output_buffer())
-        .numbers("merged_copy", "copy", words)
-        .output_extents(output.tensor.extents);
-    order.add_to(builder);
+    launch_builder launch = input.tensor.layout == task_.input().layout
+                                ? launch_builder(steps, where)
+                                : launch_builder(steps)
+                                      .declare("input", {input.tensor.type})
+                                      .declare("output", {output.tensor.type});
+    return launch.constants(transfer_of(task_))
+        .constants(merged_constants{.output_axes = output_axes})
+        .constants(order.constants());
+  }
+
+  kernel::merged_copy argument() const {
+    return {.from = strides_of(input.tensor),
+            .to = strides_of(output.tensor),
+            .extent = extent,
+            .stored = stored,
+            .shift = copy_.shift()};
   }
 
 private:

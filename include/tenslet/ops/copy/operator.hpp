@@ -4,10 +4,8 @@
 #include <optional>
 
 #include <tenslet/core/steps.hpp>
-#include <tenslet/ops/copy/lines.hpp>
-#include <tenslet/ops/copy/reference.hpp>
-#include <tenslet/ops/copy/tiles.hpp>
-#include <tenslet/ops/copy/vectors.hpp>
+#include <tenslet/ops/copy/definition.hpp>
+#include <tenslet/ops/copy/kernels.hpp>
 #include <tenslet/plan/operation.hpp>
 
 namespace tenslet {

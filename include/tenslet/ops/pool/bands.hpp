@@ -12,7 +12,8 @@ struct pool_bands : vector_pool_kernel {
   static constexpr std::string_view name = "pool_bands";
   static constexpr int variants = 3;
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     if (const std::string_view reason = obstacle(definition, pool); !reason.empty()) return decline(reason);
     pool.options.packed = true;
@@ -54,9 +55,9 @@ struct pool_bands : vector_pool_kernel {
         .numbers("band_shape", "tile",
                  {features, bands * band_rows, columns, band_rows, pixel, pitch,
                   rows_ahead * pool.from[axis::y].stride * pool.input_bytes()})
-        .local_memory("partial", "band", span_of(y, band_rows) * pitch * pool.partial_bytes())
-        .local_memory("partial", "lines", band_rows * pitch * pool.partial_bytes())
-        .local_memory("float", "across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
+        .local_memory("local partial*", "band", span_of(y, band_rows) * pitch * pool.partial_bytes())
+        .local_memory("local partial*", "lines", band_rows * pitch * pool.partial_bytes())
+        .local_memory("local float*", "across", 2 * (columns + lanes) * std::int64_t{sizeof(float)})
         .fuse(task)
         .finish();
     return std::move(pool.steps);

@@ -82,7 +82,10 @@ public:
   bool has_argmax() const { return argmax_; }
   /// The window is a parameter, and does not follow from the extents.
   bool slides() const { return !given_.global && !given_.adaptive; }
-  tensor_counts arity() const override { return {1, argmax_ ? 2U : 1U}; }
+  std::vector<further_output> further_outputs() const override {
+    return argmax_ ? std::vector<further_output>{{"indices", data_type::i64}} : std::vector<further_output>{};
+  }
+  operator_traits traits() const override { return {.layouts = layout_need::strictly_shared}; }
 
   std::string parameters() const override {
     constexpr std::array modes{"maximum", "average", "average_no_padding"};

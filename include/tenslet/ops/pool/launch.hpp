@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <string>
 
-#include <tenslet/kernels/pool.hpp>
 #include <tenslet/ops/pool/definition.hpp>
 #include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
+#include <tenslet/plan/positional.hpp>
 #include <tenslet/plan/transfer.hpp>
 #include <tenslet/plan/walk.hpp>
 
@@ -62,7 +62,7 @@ struct pool_launch {
     return input_bytes() == 8 ? 16 : options.wide_sums ? 8 : 4;
   }
 
-  void use_vendor_instructions(const target& where) { options.ptx = where.takes_ptx(sources::pool_ptx); }
+  void use_vendor_instructions(const target& where) { options.ptx = where.takes(instruction_set::maxima); }
 
   /// Whether items can load, and store, aligned runs of `width` features, which both tensors have innermost.
   /// Loads may reach into a block tail.
@@ -90,9 +90,9 @@ struct pool_launch {
   }
 
   /// Starts a launch with the arguments `input`, `input_view`, `output`, `output_view` and `windows`.
-  [[gnu::noinline]] launch_builder start(std::string_view kernel,
-                                         std::initializer_list<std::string_view> files,
-                                         std::size_t output = 0) {
+  [[gnu::noinline]] positional_builder start(std::string_view kernel,
+                                             std::initializer_list<std::string_view> files,
+                                             std::size_t output = 0) {
     indices words;
     for (const pool_axis& along : windows.axes) {
       words.insert(words.end(), {along.input, along.output, along.window, along.stride, along.dilation,
@@ -101,10 +101,10 @@ struct pool_launch {
       steps.wide_indices =
           steps.wide_indices || reach + along.span() + along.pad_begin + along.pad_end > INT32_MAX / 2;
     }
-    std::string source = text(options.ptx ? sources::pool_ptx : "", sources::common_transfer,
-                              sources::common_sums, sources::pool_windows, sources::pool_partial);
+    std::string source =
+        text(sources::common_transfer, sources::common_sums, sources::pool_windows, sources::pool_partial);
     for (const std::string_view file : files) source += file;
-    launch_builder builder(steps, kernel, {source});
+    positional_builder builder(steps, kernel, {source});
     builder.constants(options)
         .constants(saturating_transfer(task.input().type, task.outputs[output].type))
         .declare("input", {task.input().type, task.input().layout})

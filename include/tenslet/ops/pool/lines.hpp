@@ -17,7 +17,8 @@ struct pool_lines : strided_pool_kernel {
     TENSLET_CONSTANTS(window_x, stride_x, dilation_x);
   };
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     if (definition.has_argmax()) return decline("finds no argmax");
     pool_launch pool(definition, task);
     pool.options.packed = true;
@@ -62,13 +63,13 @@ struct pool_lines : strided_pool_kernel {
     const bool slides = planar && pixel == 1 && !whole_planes && definition.slides() && x.window <= 32;
     walk order(pool.stored, {1, features, 1, 1, rows, columns});
     order.through(task.input().layout);
-    launch_builder builder =
+    positional_builder builder =
         pool.start(whole_planes ? "pool_whole_planes" : name, {sources::common_walk, sources::pool_lines});
-    order.add_to(builder)
+    builder.walks(order)
         .constants(slides ? constants{x.window, x.stride, x.dilation} : constants{0, 1, 1})
         .numbers("tile_shape", "tile", {features, rows, columns, pixel, pitch})
         .number("feature_step", step_of(to))
-        .local_memory("partial", "lines", (rows * pitch + lanes) * pool.partial_bytes())
+        .local_memory("local partial*", "lines", (rows * pitch + lanes) * pool.partial_bytes())
         .fuse(task)
         .groups(order.count(), 1)
         .finish();

@@ -18,7 +18,8 @@ struct pool_pixels : vector_pool_kernel {
     return vector_pool_kernel::refusal(tags);
   }
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     if (const std::string_view reason = obstacle(definition, pool); !reason.empty()) return decline(reason);
     pool.options.packed = true;

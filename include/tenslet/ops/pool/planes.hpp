@@ -34,7 +34,8 @@ struct pool_planes : staging_pool_kernel {
   static constexpr std::string_view name = "pool_planes";
   static constexpr int variants = 2;
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     if (!definition.slides() || definition.has_argmax())
       return decline("needs a sliding window, and no argmax");
     if (!is_packed(task.input()) || !is_packed(task.output())) return decline("needs packed planes");
@@ -70,9 +71,9 @@ struct pool_planes : staging_pool_kernel {
                       sources::pool_stretches, sources::pool_planes})
         .constants(sliding_constants_of(pool.windows, 1, run))
         .numbers("plane_tile", "tile", words)
-        .local_memory("uint4", "stage", tile.stage_bytes)
-        .local_memory("partial", "lines", tile.line_bytes)
-        .numbers("input_stream", "stream", input_stream(task, where, groups).words(true))
+        .local_memory("local uint4*", "stage", tile.stage_bytes)
+        .local_memory("local partial*", "lines", tile.line_bytes)
+        .numbers("input_stream", "stream", flattened(input_stream(task, where, groups).argument(true)))
         .fuse(task)
         .groups(groups, round_up(tile.items, 32))
         .finish();
@@ -142,7 +143,8 @@ struct pool_cells : staging_pool_kernel {
   static constexpr std::string_view name = "pool_cells";
   static constexpr int variants = 2;
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     const pool_axis &y = pool.windows.axes[1], &x = pool.windows.axes[2];
     if (definition.slides() || definition.has_argmax() || y.output * x.output == 1)
@@ -179,7 +181,7 @@ struct pool_cells : staging_pool_kernel {
     pool.start(name, {sources::pool_stretches, sources::pool_cells})
         .numbers("cell_grid", "grid", grid)
         .buffer("table", pool.steps.add_table(table))
-        .local_memory("uint4", "stage", bytes_for(items))
+        .local_memory("local uint4*", "stage", bytes_for(items))
         .fuse(task)
         .groups(ceil_divide(windows, items), items)
         .finish();

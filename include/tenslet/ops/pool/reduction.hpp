@@ -23,7 +23,8 @@ struct pool_reduction : strided_pool_kernel {
 
   static constexpr tiling tiling_for(const signature& tags) { return {feature_run(tags)}; }
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     if (definition.has_argmax()) return decline("finds no argmax");
     pool_launch pool(definition, task);
     const std::int64_t items =
@@ -82,16 +83,17 @@ struct pool_reduction : strided_pool_kernel {
 
     pool.use_vendor_instructions(where);
     const auto start = [&](std::string_view kernel) {
-      launch_builder builder =
+      positional_builder builder =
           pool.start(kernel, {sources::common_walk, sources::pool_loads, sources::pool_reduction});
-      order.add_to(builder).constants(form);
+      builder.walks(order).constants(form);
       return builder;
     };
     start(name)
         .numbers("sharing", "share", share)
         .buffer("parts", scratch)
-        .local_memory("partial", "slices", (slices > 1 ? items * form.features : 1) * pool.partial_bytes())
-        .local_memory("uint4", "stage",
+        .local_memory("local partial*", "slices",
+                      (slices > 1 ? items * form.features : 1) * pool.partial_bytes())
+        .local_memory("local uint4*", "stage",
                       form.source == from_stage ? windows * y.input * pool.input_bytes() : 16)
         .fuse(task)
         .groups(tiles * parts, items)

@@ -9,7 +9,8 @@ struct pool_reference : kernel_defaults {
   static constexpr std::string_view name = "pool_reference";
 
   /// The argmax has a launch of its own, since its layout and block tails need not be the output's.
-  static planning plan(const pool_definition& definition, const problem& task, const target& /*where*/) {
+  static planning plan(const problem& task, const target& /*where*/) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     for (std::size_t output = 0; output < task.outputs.size(); ++output) {
       pool.start(output == 0 ? name : "argmax_reference", {sources::pool_reference}, output)

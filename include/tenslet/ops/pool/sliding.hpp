@@ -32,14 +32,13 @@ constexpr std::int64_t cheaper_run(const pool_axis& along, std::int64_t shorter,
 }
 
 /// Starts a launch of `kernel`, whose items or groups each take `rows` windows of `width` adjacent elements.
-inline launch_builder start_sliding(pool_launch& pool, const target& where, std::string_view kernel,
-                                    std::string_view source, walk& order, std::int64_t width,
-                                    std::int64_t rows) {
+inline positional_builder start_sliding(pool_launch& pool, const target& where, std::string_view kernel,
+                                        std::string_view source, walk& order, std::int64_t width,
+                                        std::int64_t rows) {
   pool.use_vendor_instructions(where);
-  launch_builder builder =
+  positional_builder builder =
       pool.start(kernel, {sources::common_walk, sources::pool_loads, sources::pool_sliding, source});
-  order.through(pool.task.output().layout)
-      .add_to(builder)
+  builder.walks(order.through(pool.task.output().layout))
       .constants(sliding_constants_of(pool.windows, width, rows));
   return builder;
 }
@@ -59,7 +58,8 @@ struct pool_folds : kernel_defaults {
 
   static constexpr tiling tiling_for(const signature& tags) { return {16 / tags.input.bytes()}; }
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     if (!definition.slides() || definition.has_argmax())
       return decline("needs a sliding window, and no argmax");
     pool_launch pool(definition, task);
@@ -79,7 +79,7 @@ struct pool_folds : kernel_defaults {
       return decline("the window is too large for an item's registers");
 
     walk order(pool.stored, line_along(axis::x, folds, line_along(axis::y, rows)));
-    launch_builder builder = start_sliding(pool, where, name, sources::pool_folds, order, width, rows);
+    positional_builder builder = start_sliding(pool, where, name, sources::pool_folds, order, width, rows);
     builder.fuse(task).items(order.count(), 128).finish();
     return std::move(pool.steps);
   }
@@ -93,7 +93,8 @@ struct pool_columns : strided_pool_kernel {
 
   static constexpr tiling tiling_for(const signature& tags) { return {feature_run(tags)}; }
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     if (!definition.slides()) return decline("needs a window that does not follow the extents");
     const auto& [z, y, x] = pool.windows.axes;
@@ -119,7 +120,7 @@ struct pool_columns : strided_pool_kernel {
     if (!where.forced && !pool.options.argmax && reloads) return decline("would load each element too often");
 
     walk order(pool.stored, line_along(axis::f, width, line_along(axis::y, rows)));
-    launch_builder builder = start_sliding(pool, where, name, sources::pool_columns, order, width, rows);
+    positional_builder builder = start_sliding(pool, where, name, sources::pool_columns, order, width, rows);
     if (pool.options.argmax) builder.tensor("argmax", output_buffer(1), task.outputs[1]);
     builder.fuse(task).items(order.count(), 128).finish();
     return std::move(pool.steps);
@@ -155,7 +156,8 @@ struct pool_separable : strided_pool_kernel {
     TENSLET_CONSTANTS(columns);
   };
 
-  static planning plan(const pool_definition& definition, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& definition = task.as<pool_definition>();
     pool_launch pool(definition, task);
     if (!definition.slides() || definition.has_argmax())
       return decline("needs a sliding window, and no argmax");
@@ -202,11 +204,11 @@ struct pool_separable : strided_pool_kernel {
     tile.insert(tile.end(), {inputs, outputs, input_pitch, output_pitch});
 
     walk order(pool.stored, {1, features, 1, 1, rows, outputs});
-    launch_builder builder = start_sliding(pool, where, name, sources::pool_separable, order, 1, rows);
+    positional_builder builder = start_sliding(pool, where, name, sources::pool_separable, order, 1, rows);
     builder.constants(constants{columns})
         .numbers("tile_shape", "tile", tile)
-        .local_memory("partial", "narrow", features * input_pitch * pool.partial_bytes())
-        .local_memory("partial", "whole", features * output_pitch * pool.partial_bytes())
+        .local_memory("local partial*", "narrow", features * input_pitch * pool.partial_bytes())
+        .local_memory("local partial*", "whole", features * output_pitch * pool.partial_bytes())
         .fuse(task)
         .groups(order.count(), std::min(items, round_up(features * std::max(inputs, outputs), 32)))
         .finish();

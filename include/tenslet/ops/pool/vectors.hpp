@@ -35,14 +35,14 @@ protected:
   }
 
   /// Starts a launch with the arguments up to `order`, in which an item takes a `tile` of the output.
-  static launch_builder start(pool_launch& pool, std::string_view kernel, std::string_view source,
-                              const coordinate& tile) {
+  static positional_builder start(pool_launch& pool, std::string_view kernel, std::string_view source,
+                                  const coordinate& tile) {
     const auto& [z, y, x] = pool.windows.axes;
     walk order(pool.stored, tile);
     order.through(pool.task.input().layout);
-    launch_builder builder =
+    positional_builder builder =
         pool.start(kernel, {sources::common_walk, sources::common_vectors, sources::pool_vectors, source});
-    order.add_to(builder)
+    builder.walks(order)
         .constants(sliding_constants_of({{pool_axis{}, y, x}}, 1, 1))
         .constants(constants{lanes})
         .groups(order.count(), 1);

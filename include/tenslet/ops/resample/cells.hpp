@@ -66,7 +66,7 @@ public:
   }
 
   /// Adds the `cell_grid` argument and the stage, and sets the launch's geometry.
-  void pass(launch_builder& launch) const {
+  void pass(positional_builder& launch) const {
     // Where the compiler knows the stride of pixels, the taps of a window are offsets from one address.
     const std::int64_t pixel = addressing(input_)[axis::x].stride;
     const level from = input_.layout.innermost();
@@ -227,7 +227,7 @@ private:
 
   /// A group takes several strips of a short row, or one segment of a long one. See
   /// kernels/resample/stage.cl.
-  void pass_staged(launch_builder& launch) const {
+  void pass_staged(positional_builder& launch) const {
     const device_info& device = where_.device;
     const bool is_cpu = device.kind == device_kind::cpu;
     const std::int64_t most_items = std::min<std::int64_t>(is_cpu               ? 64
@@ -249,7 +249,7 @@ private:
         .numbers("cell_grid", "grid",
                  grid(items, segments, rows, {strips, all_strips(rows), segment, row, pitch},
                       ceil_divide(segments == 1 ? stage : segment, chunk)))
-        .local_memory("uint4", "stage", stage * bytes())
+        .local_memory("local uint4*", "stage", stage * bytes())
         // A CPU driver compiles again for each size of group.
         .groups(ceil_divide(all_strips(rows) * segments, strips),
                 is_cpu ? most_items : std::min(round_up(strips * items, 32), most_items));

@@ -34,14 +34,16 @@ struct resample_picks : cell_kernel {
     return {16 / std::max(tags.input.bytes(), tags.output.bytes()), 4};
   }
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     const resample_job job = resample.job(task);
     job_sampler sampler(job, 1);
     sampler.use_vendor_instructions(task, where);
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {sources::common_transfer, sampler.source(), sources::resample_stage,
-                           sources::resample_cells, sources::resample_picked_fill, sources::resample_picks});
+    positional_builder launch(
+        steps, name,
+        {sources::common_transfer, sampler.source(), sources::resample_stage, sources::resample_cells,
+         sources::resample_picked_fill, sources::resample_picks});
     launch.constants(saturating_transfer(task.input().type, task.output().type))
         .tensor("input", input_buffer(), task.input())
         .tensor("output", output_buffer(), task.output());
@@ -76,7 +78,8 @@ struct resample_columns : cell_kernel {
     return {std::min(taps > 2 ? 4 : 8, 16 / tags.output.bytes()), taps > 2 ? 2 : 4};
   }
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     const resample_job job = resample.job(task);
     const int natural = axis_filter::natural_taps(job.rule.filter);
     job_sampler sampler(job, job.along(axis::x).input >= natural ? natural : 0);
@@ -86,10 +89,10 @@ struct resample_columns : cell_kernel {
                                : sampler.taps(axis::x) == natural && sampler.taps(axis::y) == natural);
     sampler.use_vendor_instructions(task, where);
     detail::plan steps;
-    launch_builder launch(steps, name,
-                          {sampler.source(), sources::resample_stage, sources::resample_cells,
-                           job.frame ? sources::resample_frame_source : sources::resample_tensor_source,
-                           sources::resample_columns});
+    positional_builder launch(steps, name,
+                              {sampler.source(), sources::resample_stage, sources::resample_cells,
+                               job.frame ? sources::resample_frame_source : sources::resample_tensor_source,
+                               sources::resample_columns});
     if (job.frame) {
       pass_frame(launch, task, *job.frame);
       launch.constants(constants_of(*job.frame));

@@ -135,6 +135,7 @@ public:
                : "";
   }
 
+  operator_traits traits() const override { return {.layouts = layout_need::strictly_shared}; }
   std::string_view name() const override { return "resample"; }
   int mode() const override { return static_cast<int>(mode_); }
   std::string parameters() const override { return describe(mode_, given_); }

@@ -9,7 +9,7 @@
 #include <tenslet/ops/resample/taps.hpp>
 #include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/candidate.hpp>
-#include <tenslet/plan/launch_builder.hpp>
+#include <tenslet/plan/positional.hpp>
 #include <tenslet/plan/transfer.hpp>
 
 namespace tenslet::detail {
@@ -118,7 +118,7 @@ public:
 };
 
 /// Adds the arguments behind SOURCE_PARAMETERS of frame_source.cl.
-inline void pass_frame(launch_builder& launch, const problem& task, const frame_source& frame) {
+inline void pass_frame(positional_builder& launch, const problem& task, const frame_source& frame) {
   launch.declare("input", {task.input().type, task.input().layout});
   indices words;
   for (const channel_plane& plane : frame.planes) {
@@ -134,7 +134,7 @@ struct picking_constants {
 };
 
 /// Adds the options and the `integer_fill` argument of picked_fill.cl.
-inline void pass_integer_fill(launch_builder& launch, const problem& task, const resample_job& job) {
+inline void pass_integer_fill(positional_builder& launch, const problem& task, const resample_job& job) {
   indices halves;
   for (const std::int64_t value : job.integer_fill)
     halves.insert(halves.end(), {value >> 32, static_cast<std::int32_t>(value)});

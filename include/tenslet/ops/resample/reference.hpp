@@ -12,11 +12,12 @@ struct resample_reference : kernel_defaults {
     TENSLET_CONSTANTS(picks, from_frame);
   };
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     const resample_job job = resample.job(task);
     const job_sampler sampler(job, 0);
     detail::plan steps;
-    launch_builder launch(
+    positional_builder launch(
         steps, name,
         {sources::common_transfer, sampler.source(), job.frame ? sources::resample_frame_source : "",
          sources::resample_picked_fill, sources::resample_reference});

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include <tenslet/kernels/resample.hpp>
 #include <tenslet/ops/resample/formula.hpp>
 #include <tenslet/ops/resample/job.hpp>
+#include <tenslet/plan/positional.hpp>
 #include <tenslet/plan/read_ahead.hpp>
 
 namespace tenslet::detail {
@@ -42,13 +42,12 @@ public:
 
   /// For the GPU kernels. Comes before `source` and `pass`.
   void use_vendor_instructions(const problem& task, const target& where) {
-    ptx_ = addressing(task.input())[axis::y].stride <= UINT32_MAX && where.takes_ptx(sources::resample_ptx);
+    ptx_ = addressing(task.input())[axis::y].stride <= UINT32_MAX && where.takes(instruction_set::addresses);
   }
 
   /// The files that every resample kernel starts with.
   std::string source() const {
-    return text(ptx_ ? sources::resample_ptx : "", sources::common_sums,
-                has_tables_ ? "" : sources::resample_weights,
+    return text(sources::common_sums, has_tables_ ? "" : sources::resample_weights,
                 job_.regions ? sources::resample_framework_picks : "",
                 has_tables_    ? sources::resample_table_taps
                 : job_.regions ? sources::resample_region_taps
@@ -57,7 +56,7 @@ public:
   }
 
   /// Adds the arguments behind SAMPLER_PARAMETERS, and the constants of sampling.cl.
-  void pass(launch_builder& launch, plan& steps, const problem& task, const target& where) const {
+  void pass(positional_builder& launch, plan& steps, const problem& task, const target& where) const {
     const data_type type = task.input().type;
     const bool averages = job_.rule.filter != filter_kind::cubic && job_.rule.filter != filter_kind::lanczos;
     const bool bounded = averages && type == task.output().type && size_of(type) == 1 && task.fused.empty() &&
@@ -84,11 +83,11 @@ public:
 
   /// Adds the `input_stream` argument, once the launch has its geometry. Without NVIDIA's instructions it is
   /// idle, and items prefetch for themselves.
-  void pass_stream(launch_builder& launch, const problem& task, const target& where,
+  void pass_stream(positional_builder& launch, const problem& task, const target& where,
                    bool follows_input) const {
-    launch.numbers(
-        "input_stream", "stream",
-        input_stream(task, where, launch.group_count()).words(ptx_ && follows_input && reads_all_rows()));
+    launch.numbers("input_stream", "stream",
+                   flattened(input_stream(task, where, launch.group_count())
+                                 .argument(ptx_ && follows_input && reads_all_rows())));
   }
 
 private:
@@ -129,7 +128,8 @@ private:
     words_.resize(words_.size() + words_.size() % 2);  // The next item has 64-bit terms too.
   }
 
-  void pass_regions(launch_builder& launch, plan& steps, const problem& task, const region_list& list) const {
+  void pass_regions(positional_builder& launch, plan& steps, const problem& task,
+                    const region_list& list) const {
     const axis_mapping &y = job_.along(axis::y), &x = job_.along(axis::x);
     launch
         .constants(region_constants{static_cast<int>(job_.rule.coordinates),

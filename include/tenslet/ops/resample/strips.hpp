@@ -60,7 +60,7 @@ protected:
 
   /// Adds the `strip_grid` argument and the geometry. Items are long enough to spread their set-up, while
   /// enough of them remain for every core.
-  static void pass_grid(launch_builder& launch, const problem& task, const target& where, const cut& row,
+  static void pass_grid(positional_builder& launch, const problem& task, const target& where, const cut& row,
                         std::int64_t channels, std::int64_t line_pitch, bool one_plane) {
     const addressing from(task.input()), to(task.output());
     const std::int64_t groups = ceil_divide(to[axis::f].stored(), channels), height = to[axis::y].extent;
@@ -96,7 +96,8 @@ struct resample_pixels : strip_kernel {
                : "needs f innermost on both sides, in equal blocks of at least 8";
   }
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
     const resample_job job = resample.job(task);
     const addressing from(task.input()), to(task.output());
@@ -118,7 +119,7 @@ struct resample_pixels : strip_kernel {
     if (line_bytes > where.device.local_memory_bytes) return decline("its line passes local memory");
 
     detail::plan steps;
-    launch_builder launch(
+    positional_builder launch(
         steps, name,
         {sources::common_vectors, sampler.source(), sources::resample_strips, sources::resample_pixels});
     launch.constants(constants{lanes, job.fixed_taps(), task.input().type == task.output().type})
@@ -126,7 +127,7 @@ struct resample_pixels : strip_kernel {
         .number("input_size", from.buffer_size())
         .tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels, 0, false);
-    launch.local_memory("floats", "line", line_bytes);
+    launch.local_memory("local floats*", "line", line_bytes);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task).finish();
     return steps;
@@ -146,7 +147,8 @@ struct resample_lines : strip_kernel {
     TENSLET_CONSTANTS(lanes, taps);
   };
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
     const resample_job job = resample.job(task);
     const axis_mapping& along = job.along(axis::x);
@@ -175,7 +177,7 @@ struct resample_lines : strip_kernel {
       return decline("its lines pass local memory");
 
     detail::plan steps;
-    launch_builder launch(
+    positional_builder launch(
         steps, name,
         {sources::common_vectors, sampler.source(), job.frame ? sources::resample_frame_source : "",
          sources::resample_strips, sources::resample_line_taps, sources::resample_lines});
@@ -183,8 +185,8 @@ struct resample_lines : strip_kernel {
     pass_input(launch, task, job);
     launch.tensor("output", output_buffer(), task.output());
     pass_grid(launch, task, where, row, channels.features, pitch, job.frame.has_value());
-    launch.local_memory("floats", "lines", line_bytes)
-        .local_memory("vector_taps", "entries", table_bytes)
+    launch.local_memory("local floats*", "lines", line_bytes)
+        .local_memory("local vector_taps*", "entries", table_bytes)
         .number("dots", dots ? 1 : 0);
     sampler.pass(launch, steps, task, {device_info{.kind = device_kind::cpu}});
     launch.fuse(task).finish();
@@ -226,7 +228,7 @@ private:
     return made;
   }
 
-  static void pass_input(launch_builder& launch, const problem& task, const resample_job& job) {
+  static void pass_input(positional_builder& launch, const problem& task, const resample_job& job) {
     if (!job.frame) {
       launch.tensor("input", input_buffer(), task.input()).number("input_size", buffer_size(task.input()));
       return;

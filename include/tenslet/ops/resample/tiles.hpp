@@ -62,7 +62,7 @@ public:
   }
 
   /// Adds the `tile_grid` argument, and returns the number of tiles.
-  std::int64_t pass(launch_builder& launch, std::int64_t rows) const {
+  std::int64_t pass(positional_builder& launch, std::int64_t rows) const {
     const std::int64_t segments = ceil_divide(to_[axis::x].extent, segment_),
                        strips = ceil_divide(to_[axis::y].extent, rows);
     indices grid;
@@ -101,7 +101,8 @@ struct resample_rows : kernel_defaults {
   /// A load's elements, and the rows that share each weight along x.
   static constexpr tiling tiling_for(const signature& tags) { return {16 / tags.input.bytes(), 4}; }
 
-  static planning plan(const resampler& resample, const problem& task, const target& where) {
+  static planning plan(const problem& task, const target& where) {
+    const auto& resample = task.as<resampler>();
     const resample_job job = resample.job(task);
     tile_layout tiles(job, task);
     if (!tiles.refusal().empty()) return decline(tiles.refusal());
@@ -142,7 +143,8 @@ struct resample_rows : kernel_defaults {
 
     sampler.use_vendor_instructions(task, where);
     detail::plan steps;
-    launch_builder launch(steps, name, {sampler.source(), sources::resample_tiles, sources::resample_rows});
+    positional_builder launch(steps, name,
+                              {sampler.source(), sources::resample_tiles, sources::resample_rows});
     launch
         .constants(constants{width, aligned, job.fixed_taps(), static_cast<int>(group_size), channels_inside})
         .tensor("input", input_buffer(), task.input())
@@ -152,7 +154,7 @@ struct resample_rows : kernel_defaults {
         .dividers("tile_shares", "shares",
                   {tiles.span() / width, channels_inside ? tiles.channels() : tiles.segment(),
                    tiles.channels() * tiles.segment()})
-        .local_memory("float4", "lines", 4 * line_floats);
+        .local_memory("local float4*", "lines", 4 * line_floats);
     sampler.pass(launch, steps, task, where);
     launch.fuse(task).finish();
     return steps;

@@ -1,8 +1,7 @@
 // Softmax, for the end of a classifier.
 #pragma once
 
-#include <tenslet/kernels/softmax.hpp>
-#include <tenslet/ops/arrange/copying.hpp>
+#include <tenslet/ops/arrange/definition.hpp>
 
 namespace tenslet {
 
@@ -18,12 +17,9 @@ public:
   explicit softmax_definition(const softmax_parameters& given) : axis_(given.axis) {}
 
   std::string_view name() const override { return "softmax"; }
-  std::string parameters() const override { return text("axis ", axis_); }
+  std::string parameters() const override;
 
-  shape output_shape(std::span<const shape> inputs) const override {
-    along(inputs[0].size());
-    return inputs[0];
-  }
+  shape output_shape(std::span<const shape> inputs) const override;
 
   axis along(std::size_t rank) const { return axis_at(position_of_axis(axis_, rank), rank); }
 
@@ -34,22 +30,7 @@ private:
 struct softmax_reference : kernel_defaults {
   static constexpr std::string_view name = "softmax_reference";
 
-  struct constants {
-    TENSLET_CONSTANTS(axis, long_sums);
-  };
-
-  static planning plan(const softmax_definition& softmax, const problem& task, const target& /*where*/) {
-    const axis along = softmax.along(task.output().extents.size());
-    detail::plan steps;
-    launch_builder(steps, name, {sources::common_sums, sources::softmax_reference})
-        .constants(constants{static_cast<int>(along), true})
-        .tensor("input", input_buffer(), task.input())
-        .tensor("output", output_buffer(), task.output())
-        .fuse(task)
-        .items(stored_count(task.output()) / addressing(task.output()).stored_extents()[slot(along)])
-        .finish();
-    return steps;
-  }
+  static planning plan(const problem& task, const target& where);
 };
 
 struct softmax_operator : softmax_definition {
@@ -66,3 +47,7 @@ inline auto softmax(const softmax_parameters& parameters = {}, const epilogue& f
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/softmax/operator.ipp>
+#endif
