@@ -39,16 +39,19 @@ function(tenslet_add_program name)
   target_link_libraries(${name} PRIVATE tenslet::tenslet ${arg_LIBRARIES})
 endfunction()
 
-# tenslet_add_test(NAME [SOURCES file...] [LIBRARIES target...])
+# tenslet_add_test(NAME [HEADER_ONLY] [SOURCES file...] [LIBRARIES target...])
 #
 # Adds the Catch2 executable bin/test_NAME and the test NAME. Cases tagged [long] become the test NAME_long.
 # The sources default to this folder's *_test.cpp files.
 function(tenslet_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg HEADER_ONLY "" "SOURCES;LIBRARIES")
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS *_test.cpp)
   endif()
   add_executable(test_${name} ${arg_SOURCES})
+  if(NOT arg_HEADER_ONLY)
+    list(APPEND arg_LIBRARIES tenslet::tenslet)
+  endif()
   target_link_libraries(test_${name} PRIVATE tenslet_test_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND test_${name} "~[long]~[.]")
   set_tests_properties(${name} PROPERTIES LABELS "${name};unit")

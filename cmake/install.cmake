@@ -1,4 +1,4 @@
-# The installed tree: headers, a CMake package and a pkg-config file. It can be moved after installation.
+# The installed tree: headers, the library, a CMake package and pkg-config files. It can be moved after installation.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -21,8 +21,11 @@ install(FILES cmake/tenslet-config.cmake "${PROJECT_BINARY_DIR}/tenslet-config-v
   DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(cmake/tenslet.pc.in tenslet.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/tenslet.pc" DESTINATION "${pkgconfig_folder}")
+file(RELATIVE_PATH library_from_pkgconfig "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_FULL_LIBDIR}")
+foreach(package IN ITEMS tenslet tenslet-compiled)
+  configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${package}.pc" DESTINATION "${pkgconfig_folder}")
+endforeach()
 
 # CPack's settings belong to the top-level project.
 if(tenslet_is_top_level)

@@ -23,6 +23,10 @@ set_target_properties(tenslet PROPERTIES
   CXX_SCAN_FOR_MODULES OFF
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# A project that links only tenslet::header_only does not wait for it.
+if(NOT TENSLET_INSTALL)
+  set_target_properties(tenslet PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(MSVC)
   target_compile_options(tenslet PRIVATE /fp:precise)

@@ -2,10 +2,10 @@
 find_package(Catch2 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-# What every test links: tenslet, Catch2 with its main, and the include path for support/ and reference/.
+# What every test links: Catch2 with its main, and the include path for support/ and reference/.
 add_library(tenslet_test_main INTERFACE)
 target_include_directories(tenslet_test_main INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(tenslet_test_main INTERFACE tenslet::tenslet Threads::Threads)
+target_link_libraries(tenslet_test_main INTERFACE tenslet::header_only Threads::Threads)
 if(TARGET Catch2::Catch2WithMain)
   target_link_libraries(tenslet_test_main INTERFACE Catch2::Catch2WithMain)
 else()
@@ -24,7 +24,3 @@ foreach(folder IN LISTS folders)
     tenslet_add_test(${folder} SOURCES ${sources})
   endif()
 endforeach()
-
-if(TARGET tenslet-readme)
-  add_test(NAME readme COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/readme_example.sh" $<TARGET_FILE:tenslet-readme>)
-endif()

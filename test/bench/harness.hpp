@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <tenslet/api/tensor.hpp>
+#include <tenslet/runtime/engine.hpp>
 
 #include "harness_source.hpp"
 

@@ -4,7 +4,8 @@ list(TRANSFORM calls REPLACE "^(cl[A-Za-z0-9]+).*" "#define \\1 (shim::call<\\1>
 string(JOIN "" macros ${calls})
 file(CONFIGURE OUTPUT shim_macros.hpp CONTENT "${macros}")
 
-tenslet_add_test(embedding)
+# The macros must reach the library's code too.
+tenslet_add_test(embedding HEADER_ONLY)
 target_include_directories(test_embedding PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(test_embedding PRIVATE "-include${CMAKE_CURRENT_SOURCE_DIR}/shim.hpp")
 # PoCL then offers two devices.

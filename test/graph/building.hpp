@@ -1,6 +1,8 @@
 // Shorthands for graphs that are only planned: their weights are descriptors, and no device is needed.
 #pragma once
 
+#include <tenslet/graph/passes.hpp>
+#include <tenslet/graph/report.hpp>
 #include <tenslet/tenslet.hpp>
 
 #include "support/properties.hpp"

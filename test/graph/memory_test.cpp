@@ -84,7 +84,7 @@ TEST_CASE("concat and crop cost nothing, and their parts share the halo") {
   const value left = convolved(net, x, 8, 1, "left"), right = convolved(net, left, 16, 5, "right");
   const value nested = net.add(concat(), {net.add(concat(), {left, right}), x}, {"whole"});
   net.output("y", convolved(net, net.add(crop({.begin = {0, 8, 0, 0}}), nested), 8, 3, "reader"));
-  const network made = detail::run_passes(net.network(), a_cpu, {});
+  const network made = detail::run_passes(network_of(net), a_cpu, {});
 
   // Only the caller's input is copied.
   CHECK(work_of(made) == lines{"convolution", "convolution", "reorder", "convolution"});
@@ -101,7 +101,7 @@ TEST_CASE("a part that has neighbours where its halo would be keeps its bounds t
   const value x = net.add(relu(), net.input("x", planar({1, 8, 6, 6})));
   net.output("y", convolved(net, net.add(crop({.begin = {0, 0, 2, 0}}), x), 8, 3, "part"));
   net.output("z", convolved(net, x, 8, 3, "whole"));
-  const network made = detail::run_passes(net.network(), a_cpu, {});
+  const network made = detail::run_passes(network_of(net), a_cpu, {});
   CHECK(kernel_of(made, "part", a_cpu) == "convolution_panel");
   CHECK(kernel_of(made, "whole", a_cpu) == "convolution_panel_unchecked");
 }
@@ -113,14 +113,14 @@ TEST_CASE("a part that would start inside a block is copied") {
     net.output(
         "y", net.add(softmax(),
                      net.add(concat(), {convolved(net, x, first, 1), convolved(net, x, 7, 1)}, {"concat"})));
-    const network made = detail::run_passes(net.network(), a_cpu, {.layout = b_fs_yx_fsv16{}});
+    const network made = detail::run_passes(network_of(net), a_cpu, {.layout = b_fs_yx_fsv16{}});
     CHECK(std::ranges::count(made.nodes, "concat", &detail::node::name) == (first == 16 ? 0 : 1));
   }
 }
 
 TEST_CASE("memory is reused up to 1.3 times what is alive together, and halos stay zero") {
   for (const device_info& device : {a_cpu, a_gpu}) {
-    const network made = detail::run_passes(residual_network(32).network(), device, {});
+    const network made = detail::run_passes(network_of(residual_network(32)), device, {});
     CHECK(replay(made).faults == 0);
     CHECK(10 * detail::arena_bytes(made) <= 13 * detail::live_bytes(made));
     CHECK(std::ranges::count(work_of(made), "clear_halo") == 0);
@@ -128,7 +128,7 @@ TEST_CASE("memory is reused up to 1.3 times what is alive together, and halos st
       return made.tensor(each.inputs[0]).spacing.zero_padding;
     };
     CHECK(std::ranges::count_if(made.nodes, reads_halo) == 9);
-    const network apart = detail::run_passes(residual_network(32).network(), device, {.reuse = false});
+    const network apart = detail::run_passes(network_of(residual_network(32)), device, {.reuse = false});
     CHECK(detail::arena_bytes(apart) > 2 * detail::arena_bytes(made));
   }
 }
@@ -138,8 +138,8 @@ TEST_CASE("a halo for which there is no room apart is cleared, or on a GPU given
   value last = net.input("x", {f32{}, byxf{}, {1, 8, 12, 12}});
   for (const std::int64_t window : {1, 3, 5, 7, 3, 1}) last = convolved(net, last, 8, window);
   net.output("y", last);
-  const network on_cpu = detail::run_passes(net.network(), a_cpu, {}),
-                on_gpu = detail::run_passes(net.network(), a_gpu, {});
+  const network on_cpu = detail::run_passes(network_of(net), a_cpu, {}),
+                on_gpu = detail::run_passes(network_of(net), a_gpu, {});
   CHECK(std::ranges::count(work_of(on_cpu), "clear_halo") > 0);
   CHECK(work_of(on_gpu) == lines(6, "convolution"));
   CHECK(replay(on_cpu).faults == 0);
@@ -163,7 +163,7 @@ TEST_CASE("no value is overwritten while it is alive, in small arenas or among h
     for (const value& each : made) net.output("y", net.add(softmax(), each));
     device_info device = round % 2 == 0 ? a_cpu : a_gpu;
     if (round % 4 >= 2) device.maximum_buffer_bytes = 2048;
-    const network planned = detail::run_passes(net.network(), device, {});
+    const network planned = detail::run_passes(network_of(net), device, {});
     CHECK(replay(planned).faults == 0);
     CHECK(std::ranges::max(planned.arenas) <= device.maximum_buffer_bytes);
   }

@@ -5,7 +5,7 @@ namespace graph_tests {
 
 namespace {
 
-network fused(const graph& net) { return detail::fuse(detail::remove_reorders(net.network())); }
+network fused(const graph& net) { return detail::fuse(detail::remove_reorders(network_of(net))); }
 
 std::string halo_read_by(const network& net, const std::string& name) {
   return detail::halo_text(input_of(net, name));
@@ -62,7 +62,7 @@ TEST_CASE("a float between two integer types goes only if it holds every input")
     graph net;
     const value real = net.add(reorder(), net.input("x", planar({1, 8, 6, 6}, first)), {.type = f32{}});
     net.output("y", net.add(reorder(), real, {.type = u8{}}));
-    return detail::run_passes(net.network(), a_gpu, {}).nodes.size();
+    return detail::run_passes(network_of(net), a_gpu, {}).nodes.size();
   };
   CHECK(nodes_from(i16{}) == 1);
   CHECK(nodes_from(i32{}) == 2);
@@ -74,7 +74,7 @@ TEST_CASE("reorders that change no number go, and a lossy middle type stays") {
     const value x = net.add(reorder(), net.input("x", planar({1, 8, 6, 6}, outer)), {.layout = byxf{}});
     const value back = net.add(reorder(), net.add(reorder(), x, {.type = middle}), {.type = outer});
     net.output("y", net.add(softmax(), back));
-    return work_of(detail::run_passes(net.network(), a_gpu, {}));
+    return work_of(detail::run_passes(network_of(net), a_gpu, {}));
   };
   CHECK(through(f32{}, f32{}) == lines{"softmax"});
   CHECK(through(f16{}, f32{}) == lines{"softmax"});
@@ -88,9 +88,9 @@ TEST_CASE("sibling reorders merge only if they do the same") {
   const value x = net.input("x", planar({1, 8, 6, 6}));
   for (const reorder_parameters& given : {reorder_parameters{}, {}, {.mean = 1.0F}, {.mean = 2.0F}})
     net.output("y", net.add(softmax(), net.add(reorder(given), x, {.type = f16{}})));
-  CHECK(work_of(detail::remove_reorders(net.network())) == lines{"reorder", "softmax", "softmax",
-                                                                 "reorder | subtract", "softmax",
-                                                                 "reorder | subtract", "softmax"});
+  CHECK(work_of(detail::remove_reorders(network_of(net))) == lines{"reorder", "softmax", "softmax",
+                                                                   "reorder | subtract", "softmax",
+                                                                   "reorder | subtract", "softmax"});
 }
 
 TEST_CASE("layouts spread from the convolutions, and a reorder goes in only where it pays") {
@@ -102,7 +102,7 @@ TEST_CASE("layouts spread from the convolutions, and a reorder goes in only wher
   net.output("z", net.add(softmax(), convolved(net, x, 8, 1, "fixed"), {.name = "chosen", .layout = yxfb{}}));
 
   const network made =
-      detail::insert_reorders(detail::remove_reorders(detail::choose_layouts(net.network())));
+      detail::insert_reorders(detail::remove_reorders(detail::choose_layouts(network_of(net))));
   for (const char* name : {"first", "beside", "sum", "pool"}) {
     CHECK(output_of(made, name).layout == byxf::value);
     CHECK(detail::has_aligned_runs(output_of(made, name), 8));
@@ -113,7 +113,7 @@ TEST_CASE("layouts spread from the convolutions, and a reorder goes in only wher
   CHECK(input_of(made, "fixed") == planar(x.extents()));
   CHECK(output_of(made, "last") == planar({1, 8, 10, 10}));
 
-  const network forced = detail::run_passes(net.network(), a_gpu, {.layout = b_fs_yx_fsv16{}});
+  const network forced = detail::run_passes(network_of(net), a_gpu, {.layout = b_fs_yx_fsv16{}});
   for (const char* name : {"first", "pool", "last", "chosen"}) {
     CHECK(input_of(forced, name).layout == b_fs_yx_fsv16::value);
     CHECK(output_of(forced, name).layout == b_fs_yx_fsv16::value);
@@ -125,8 +125,8 @@ TEST_CASE("a producer writes into the halo that its readers need") {
   const value x = net.add(relu(), net.input("x", planar({1, 8, 8, 7})), {"producer"});
   const auto halo_for = [&](const value& result) {
     net.output("y", result);
-    const network made = detail::plan_padding(net.network(), a_cpu);
-    CHECK(work_of(made) == work_of(net.network()));
+    const network made = detail::plan_padding(network_of(net), a_cpu);
+    CHECK(work_of(made) == work_of(network_of(net)));
     return detail::halo_text(output_of(made, "producer"));
   };
   const descriptor weights = planar({8, 8, 3, 3});
@@ -157,7 +157,7 @@ TEST_CASE("a producer writes into the halo that its readers need") {
     net.output("y",
                net.add(convolve(planar({8, 8, 3, 3}, i8{}), {.pad_begin = {1, 1}, .input_zero_point = 7}),
                        narrow, {"shifted"}));
-    CHECK(halo_read_by(detail::plan_padding(net.network(), a_cpu), "shifted").empty());
+    CHECK(halo_read_by(detail::plan_padding(network_of(net), a_cpu), "shifted").empty());
   }
 }
 
@@ -169,7 +169,7 @@ TEST_CASE(
     const value middle = convolved(net, net.input("x", given), 16, window, "first");
     net.output("y", middle, byxf{});
     net.output("z", convolved(net, middle, 16, 3, "second"));
-    network made = detail::run_passes(net.network(), a_cpu, {});
+    network made = detail::run_passes(network_of(net), a_cpu, {});
     for (const detail::graph_value& each : made.values)
       CHECK((each.is_inner() || each.tensor.spacing == spacing{}));
     CHECK(kernel_of(made, "second", a_cpu) == "convolution_panel");

@@ -100,8 +100,8 @@ TEST_CASE("an error names its node, and leaves the graph as it was") {
   CHECK_THROWS_WITH(net.second_output(x),
                     ContainsSubstring("'x' does not come from a node with two outputs"));
   CHECK_THROWS_WITH(net.compile(test_context()), ContainsSubstring("no output"));
-  CHECK(net.network().nodes.empty());
-  CHECK(net.network().values.size() == 1);
+  CHECK(network_of(net).nodes.empty());
+  CHECK(network_of(net).values.size() == 1);
 
   net.output("y", convolved(net, x, 8, 1, "weightless"));
   CHECK_THROWS_WITH(net.compile(test_context()),

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# consume.sh WAY
-# Builds and runs consumer/ outside the checkout, getting tenslet in that way from a copy of the sources.
-# The copy is gone before the consumer runs, so no .cl file can be read at run time.
+# consume.sh WAY BUILD_FOLDER
+# Builds and runs consumer/ outside the checkout. It gets tenslet in that way, from the finished build or from a
+# copy of the sources. The copy is gone before the consumer runs, so no .cl file can be read at run time.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -13,49 +13,57 @@ mkdir source
 cp -R "$root"/{CMakeLists.txt,LICENSE,cmake,examples,include,kernels,test} source
 cp -R "$root/test/package/consumer" .
 
-configure_tenslet() { cmake -S source -B source/build -DTENSLET_BUILD_TESTS=OFF -DTENSLET_BUILD_EXAMPLES=OFF; }
+# Without optimisation, which would double the time.
+export CMAKE_BUILD_TYPE=None
 
-# Leaves nothing but prefix/, which is not where it was installed.
-install_tenslet() {
-  configure_tenslet
-  cmake --install source/build --prefix "$scratch/elsewhere"
+# Leaves prefix/, which is not where the build folder was installed.
+install_from() {
+  cmake --install "$1" --prefix "$scratch/elsewhere"
   mv elsewhere prefix
-  rm -rf source
 }
 
 build_with_cmake() {
   cmake -S consumer -B build "$@"
   cmake --build build
   mv build/consumer program
+  find build -name 'libtenslet.so*' -exec mv -t . {} +
 }
 
 build_with_flags() { "${CXX:-c++}" -std=c++20 -Wall -Wextra -Wpedantic -Wconversion -Werror -o program "$@"; }
 
 case $1 in
   find_package)
-    install_tenslet
+    install_from "$2"
     build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/prefix"
     ;;
   pkg_config)
-    install_tenslet
-    flags=$(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags --libs tenslet)
-    # shellcheck disable=SC2086  # The flags are separate words.
-    build_with_flags consumer/main.cpp $flags
+    install_from "$2"
+    for package in tenslet tenslet-compiled; do
+      flags=$(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags --libs "$package")
+      # shellcheck disable=SC2086  # The flags are separate words.
+      build_with_flags consumer/main.cpp $flags
+      ./program
+    done
     ;;
-  compiler_flags)
-    install_tenslet
-    build_with_flags -include tenslet/tenslet.hpp consumer/main.cpp consumer/second_unit.cpp -Iprefix/include -lOpenCL
+  header_only)
+    cmake -DOUTPUT=generated -P source/cmake/embed_kernels.cmake
+    build_with_flags -include tenslet/tenslet.hpp consumer/main.cpp consumer/second_unit.cpp \
+      -Isource/include -Igenerated -lOpenCL
     ;;
-  cpack)
-    configure_tenslet
+  install_and_cpack)
+    cmake -S source -B source/build -DTENSLET_BUILD_TESTS=OFF -DTENSLET_BUILD_EXAMPLES=OFF
+    install_from source/build
     cmake --build source/build --target package
-    mkdir prefix
-    tar -xf source/build/tenslet-*.tar.gz -C prefix --strip-components=1
-    rm -rf source
-    build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/prefix"
+    mkdir unpacked
+    tar -xf source/build/tenslet-*.tar.gz -C unpacked --strip-components=1
+    diff -r prefix unpacked
+    rm -rf source prefix
+    build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/unpacked"
     ;;
   add_subdirectory)
-    build_with_cmake -DTENSLET_FOLDER="$scratch/source"
+    # A shared library, in a project whose flags would break it.
+    cp "$root/test/fast_math/main.cpp" consumer
+    build_with_cmake -DTENSLET_FOLDER="$scratch/source" -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_FLAGS=-ffast-math
     ;;
   fetch_content)
     export GIT_CONFIG_GLOBAL=/dev/null  # No signing or hooks of the user's.
@@ -63,7 +71,8 @@ case $1 in
     git init -q --initial-branch=main source
     git -C source add .
     git -C source -c user.name=test -c user.email=test@example.invalid commit -qm "Copy the sources"
-    build_with_cmake -DTENSLET_REPOSITORY="file://$scratch/source"
+    build_with_cmake -DTENSLET_REPOSITORY="file://$scratch/source" -DTENSLET_TARGET=tenslet::header_only
+    [[ -z $(find build -name 'libtenslet*') ]]
     ;;
   *)
     echo "unknown way: $1" >&2
@@ -71,5 +80,5 @@ case $1 in
     ;;
 esac
 
-rm -rf source build prefix
-./program
+rm -rf source build prefix unpacked
+LD_LIBRARY_PATH=. ./program

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tenslet/api/tensor.hpp>
+#include <tenslet/runtime/opencl.hpp>
 
 #include "reference/memory.hpp"
 #include "support/catch.hpp"

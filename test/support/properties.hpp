@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <tenslet/runtime/engine.hpp>
+
 #include "support/guarded_tensor.hpp"
 
 namespace support {

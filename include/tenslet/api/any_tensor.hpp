@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <tenslet/api/context.hpp>
+#include <tenslet/core/epilogue.hpp>
 #include <tenslet/core/view.hpp>
 
 namespace tenslet {
@@ -16,22 +19,15 @@ namespace tenslet {
 class any_tensor {
 public:
   /// Allocates, and fills with zeros.
-  any_tensor(const tenslet::context& owner, const tenslet::descriptor& described)
-      : context_(owner), bound_{completed(described)} {
-    bound_.storage = detail::engine_of(owner).queue().allocate_zeros(bytes_needed());
-  }
+  any_tensor(const tenslet::context& owner, const tenslet::descriptor& described);
 
   /// A view of the application's buffer, which must belong to the context and be large enough.
-  any_tensor(const tenslet::context& owner, cl_mem memory, const tenslet::descriptor& described)
-      : any_tensor(owner, {completed(described), detail::engine_of(owner).queue().share(memory)}) {}
+  any_tensor(const tenslet::context& owner, cl_mem memory, const tenslet::descriptor& described);
 
   /// For the library's own use. As a template it gives way to a descriptor in braces.
   template <std::same_as<detail::bound_tensor> Parts = detail::bound_tensor>
   any_tensor(tenslet::context owner, Parts parts) : context_(std::move(owner)), bound_(std::move(parts)) {
-    if (bytes_needed() > bound_.storage->bytes) {
-      detail::fail(to_string(descriptor()), " needs ", bytes_needed(), " bytes, but the buffer has ",
-                   bound_.storage->bytes);
-    }
+    require_room();
   }
 
   const tenslet::context& context() const {
@@ -41,40 +37,53 @@ public:
   const tenslet::descriptor& descriptor() const { return bound().descriptor; }
   const shape& extents() const { return descriptor().extents; }
   /// Null if the tensor is empty.
-  cl_mem buffer() const { return bound().storage->memory.get(); }
+  cl_mem buffer() const;
   const detail::bound_tensor& bound() const {
     detail::unless_moved(bound_.storage, "tensor");
     return bound_;
   }
 
   /// The box of `extents` that starts at `begin`.
-  any_tensor view(const shape& begin, const shape& extents) const {
-    return {context_, {view_of(descriptor(), begin, extents), bound_.storage}};
-  }
+  any_tensor view(const shape& begin, const shape& extents) const;
 
   /// `count` items of the batch, from `first` on.
-  any_tensor batch(std::int64_t first, std::int64_t count = 1) const {
-    shape begin = shape::filled(extents().size(), 0), part = extents();
-    begin[0] = first;
-    part[0] = count;
-    return view(begin, part);
-  }
+  any_tensor batch(std::int64_t first, std::int64_t count = 1) const;
 
 private:
-  static tenslet::descriptor completed(tenslet::descriptor described) {
-    if (described.layout.rank() == 4) described.extents = detail::on_four_axes(described.extents, 1);
-    return described;
-  }
+  static tenslet::descriptor completed(tenslet::descriptor described);
 
-  std::int64_t bytes_needed() const {
-    return buffer_size(bound_.descriptor) * size_of(bound_.descriptor.type);
-  }
+  void require_room() const;
+
+  std::int64_t bytes_needed() const;
 
   tenslet::context context_;
   detail::bound_tensor bound_;
 };
 
+/// An `any_tensor` or a `tensor`.
 template <class Tensor>
 concept tensor_handle = std::derived_from<Tensor, any_tensor>;
 
+namespace detail {
+
+/// One tensor or several, for the length of a call: `a`, `{a, b}` or a span.
+class tensor_list : public std::span<const any_tensor> {
+public:
+  tensor_list(const any_tensor& only) : span(&only, 1) {}
+  tensor_list(std::initializer_list<any_tensor> several) : span(several) {}
+  tensor_list(std::span<const any_tensor> several) : span(several) {}
+  tensor_list(const std::vector<any_tensor>& several) : span(several) {}
+
+  std::vector<descriptor> descriptors() const {
+    std::vector<descriptor> all;
+    for (const any_tensor& tensor : *this) all.push_back(tensor.descriptor());
+    return all;
+  }
+};
+
+}  // namespace detail
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/api/any_tensor.ipp>
+#endif

@@ -1,6 +1,7 @@
 // What a network needs between its convolutions, run once. The headers under ops/ have the contracts.
 #pragma once
 
+#include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/arrange/concat.hpp>
 #include <tenslet/ops/arrange/crop.hpp>
@@ -11,40 +12,51 @@
 
 namespace tenslet {
 
-/// `inputs` is `{a, b}`, a vector or a span.
+/// Joins the inputs along one axis. `inputs` is `{a, b}`, a vector or a span.
 template <tensor_handle Out>
 void concat(detail::tensor_list inputs, const Out& output, const concat_parameters& parameters = {},
             const epilogue& fused = {}) {
   detail::run_once(concat(parameters, fused).request(), inputs, output, nullptr);
 }
 
-/// The crop has the output's extents, unless the parameters give them.
+/// Copies a box of `input`. The box has the output's extents, unless the parameters give them.
 template <tensor_handle In, tensor_handle Out>
 void crop(const In& input, const Out& output, crop_parameters parameters = {}, const epilogue& fused = {}) {
   if (parameters.extents.empty()) parameters.extents = output.extents();
   run(crop(parameters, fused), input, output);
 }
 
+/// Puts a constant around `input`.
 template <tensor_handle In, tensor_handle Out>
 void pad(const In& input, const Out& output, const pad_parameters& parameters, const epilogue& fused = {}) {
   run(pad(parameters, fused), input, output);
 }
 
+/// Copies the elements of `input`, in logical order, to the extents of `output`.
 template <tensor_handle In, tensor_handle Out>
 void reshape(const In& input, const Out& output, const epilogue& fused = {}) {
   run(reshape(output.extents(), fused), input, output);
 }
 
+/// Applies `function` to each pair of elements. An extent of 1 is broadcast.
 template <tensor_handle Out>
 void elementwise(binary function, const any_tensor& left, const any_tensor& right, const Out& output,
                  const epilogue& fused = {}) {
   detail::run_once(elementwise(function, fused).request(), {left, right}, output, nullptr);
 }
 
+/// Softmax along one axis, by default the features.
 template <tensor_handle In, tensor_handle Out>
 void softmax(const In& input, const Out& output, const softmax_parameters& parameters = {},
              const epilogue& fused = {}) {
   run(softmax(parameters, fused), input, output);
 }
 
+inline namespace slips {
+
+TENSLET_CATCH_SWAPPED_ARGUMENTS(crop, crop_parameters)
+TENSLET_CATCH_SWAPPED_ARGUMENTS(pad, pad_parameters)
+TENSLET_CATCH_SWAPPED_ARGUMENTS(softmax, softmax_parameters)
+
+}  // namespace slips
 }  // namespace tenslet

@@ -1,5 +1,4 @@
-// Convolution and deconvolution, run once. Each call lays the weights out afresh: prepare one that is
-// repeated.
+// Convolution and deconvolution, run once.
 #pragma once
 
 #include <tenslet/api/tensor.hpp>
@@ -7,12 +6,15 @@
 
 namespace tenslet {
 
+/// Convolves `input` with `weights`. Each call lays the weights out afresh, so prepare a call that is
+/// repeated.
 template <tensor_handle In, tensor_handle Out>
 void convolve(const In& input, const any_tensor& weights, const Out& output,
               const convolution_parameters& parameters = {}, const epilogue& fused = {}) {
   run(convolve(weights, parameters, fused), input, output);
 }
 
+/// The same for the transposed convolution.
 template <tensor_handle In, tensor_handle Out>
 void deconvolve(const In& input, const any_tensor& weights, const Out& output,
                 const convolution_parameters& parameters = {}, const epilogue& fused = {}) {

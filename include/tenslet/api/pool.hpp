@@ -3,22 +3,27 @@
 
 #include <utility>
 
+#include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/pool/operator.hpp>
 
 namespace tenslet {
 
-template <class Mode, tensor_handle In, tensor_handle Out>
+/// Reduces each window of `input` to one element of `output`.
+template <class Mode = detail::no_mode, tensor_handle In, tensor_handle Out>
 void pool(const In& input, const Out& output, const pool_parameters& parameters, const epilogue& fused = {}) {
-  static_assert(pooling_tag<Mode>, "pool takes maximum, average or average_no_padding");
+  static_assert(pooling_tag<Mode>,
+                "pool needs a mode: pool<maximum>, pool<average> or pool<average_no_padding>");
   if constexpr (pooling_tag<Mode>) run(pool<Mode>(parameters, fused), input, output);
 }
 
+/// The same with a mode that is known only at run time.
 inline void pool(pooling mode, const any_tensor& input, const any_tensor& output,
                  const pool_parameters& parameters, const epilogue& fused = {}) {
   run(pool(mode, parameters, fused), input, output);
 }
 
+/// `pool<maximum>`, which also writes the position of each maximum to `argmax`.
 template <tensor_handle In, tensor_handle Out, tensor_handle Argmax>
 void pool_with_argmax(const In& input, const Out& output, const Argmax& argmax,
                       const pool_parameters& parameters, const epilogue& fused = {}) {
@@ -41,4 +46,23 @@ std::pair<tensor<Type, Layout>, tensor<Index, Layout>> evaluate_with_argmax(
   return {output, argmax};
 }
 
+inline namespace slips {
+
+template <class Mode = detail::no_mode>
+  requires(!pooling_tag<Mode>)
+auto pool(const pool_parameters& parameters, const epilogue& /*fused*/ = {}) {
+  static_assert(pooling_tag<Mode>,
+                "pool needs a mode: pool<maximum>, pool<average> or pool<average_no_padding>");
+  return pool<maximum>(parameters);
+}
+
+template <tensor_handle In, tensor_handle Out>
+void pool(const In& /*input*/, const Out& /*output*/, std::same_as<pooling> auto /*mode*/,
+          const auto&... /*rest*/) {
+  static_assert(detail::is_right<In>, "a run-time mode comes first: pool(mode, input, output, parameters)");
+}
+
+TENSLET_CATCH_SWAPPED_ARGUMENTS(pool, pool_parameters)
+
+}  // namespace slips
 }  // namespace tenslet

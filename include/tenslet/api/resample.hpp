@@ -3,27 +3,52 @@
 
 #include <concepts>
 
+#include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/resample/operator.hpp>
 
 namespace tenslet {
 
-template <class Mode, tensor_handle In, tensor_handle Out>
+/// Resizes `input` to the extents of `output`.
+template <class Mode = detail::no_mode, tensor_handle In, tensor_handle Out>
 void resample(const In& input, const Out& output, const resample_parameters& parameters = {},
               const epilogue& fused = {}) {
-  static_assert(resample_tag<Mode>,
-                "resample takes a mode such as linear, or a preset such as like::pillow_bicubic");
+  static_assert(
+      resample_tag<Mode>,
+      "resample needs a mode or a preset, as in resample<linear> or resample<like::pillow_bicubic>");
   if constexpr (resample_tag<Mode>) run(resample<Mode>(parameters, fused), input, output);
 }
 
-template <class Mode, tensor_handle In, tensor_handle Out>
+/// The same with default parameters.
+template <class Mode = detail::no_mode, tensor_handle In, tensor_handle Out>
 void resample(const In& input, const Out& output, const std::same_as<epilogue> auto& fused) {
   resample<Mode>(input, output, {}, fused);
 }
 
+/// The same with a mode that is known only at run time.
 inline void resample(resample_mode mode, const any_tensor& input, const any_tensor& output,
                      const resample_parameters& parameters = {}, const epilogue& fused = {}) {
   run(resample(mode, parameters, fused), input, output);
 }
 
+inline namespace slips {
+
+template <class Mode = detail::no_mode>
+  requires(!resample_tag<Mode>)
+auto resample(const resample_parameters& parameters, const epilogue& /*fused*/ = {}) {
+  static_assert(
+      resample_tag<Mode>,
+      "resample needs a mode or a preset, as in resample<linear> or resample<like::pillow_bicubic>");
+  return resample<nearest>(parameters);
+}
+
+template <tensor_handle In, tensor_handle Out>
+void resample(const In& /*input*/, const Out& /*output*/, std::same_as<resample_mode> auto /*mode*/,
+              const auto&... /*rest*/) {
+  static_assert(detail::is_right<In>, "a run-time mode comes first: resample(mode, input, output)");
+}
+
+TENSLET_CATCH_SWAPPED_ARGUMENTS(resample, resample_parameters)
+
+}  // namespace slips
 }  // namespace tenslet

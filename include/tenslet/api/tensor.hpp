@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <tenslet/api/host_access.hpp>
+#include <tenslet/api/mapping.hpp>
+#include <tenslet/api/slips.hpp>
 #include <tenslet/core/layouts.hpp>
 
 namespace tenslet {
@@ -27,11 +29,10 @@ using or_own = std::conditional_t<std::same_as<Wanted, unchanged>, Own, Wanted>;
 
 }  // namespace detail
 
+/// A tensor whose type and layout are tags, as in `tensor<f32, bfyx>`. Calls with such tensors are checked,
+/// and their kernels listed, at compile time.
 template <class Type, class Layout>
 class tensor : public any_tensor {
-  static_assert(type_tag<Type>, "a tensor's first argument is a type tag, such as f32 or u8");
-  static_assert(layout_tag<Layout>, "a tensor's second argument is a layout tag, such as bfyx");
-
 public:
   using value_type = typename Type::value_type;
   static constexpr detail::format tags{Type::value, Layout::value};
@@ -51,6 +52,7 @@ public:
     }
   }
 
+  /// As for `any_tensor`, with the tags kept.
   tensor view(const shape& begin, const shape& extents) const {
     return tensor(any_tensor::view(begin, extents));
   }
@@ -78,7 +80,15 @@ public:
     }
   }
 
+  /// The elements in host memory, in place.
   mapping<value_type> map() const { return mapping<value_type>(*this); }
+};
+
+template <class Type, class Layout>
+  requires(!type_tag<Type> || !layout_tag<Layout>)
+class tensor<Type, Layout> : public tensor<f32, bfyx> {
+  static_assert(detail::is_right<Type>, "a tensor takes a type and then a layout, as in tensor<f32, bfyx>");
+  using tensor<f32, bfyx>::tensor;
 };
 
 /// Runs the operation into a new tensor. Its shape follows from the input's; its type and layout are the
@@ -92,6 +102,7 @@ auto evaluate(const operation<Operator, Mode>& what, const tensor<InputType, Inp
   return output;
 }
 
+/// The same with a type and a layout that are known only at run time.
 template <class Operator, int Mode>
 any_tensor evaluate(const operation<Operator, Mode>& what, const any_tensor& input, data_type type,
                     const layout& order) {
@@ -100,4 +111,13 @@ any_tensor evaluate(const operation<Operator, Mode>& what, const any_tensor& inp
   return output;
 }
 
+inline namespace slips {
+
+template <class... Tags, tensor_handle In, class Operator, int Mode>
+auto evaluate(const In& input, const operation<Operator, Mode>& /*what*/) {
+  static_assert(detail::is_right<In>, "the operation comes first: evaluate(operation, input)");
+  return input;
+}
+
+}  // namespace slips
 }  // namespace tenslet

@@ -75,13 +75,10 @@ constexpr std::string_view name_of(data_type type) { return detail::facts_of(typ
 /// The bytes in one element.
 constexpr int size_of(data_type type) { return detail::facts_of(type).bytes; }
 
-inline data_type data_type_named(std::string_view name) {
-  std::string known;
-  for (const data_type type : all_data_types) {
-    if (name_of(type) == name) return type;
-    detail::append(known, ' ', name_of(type));
-  }
-  detail::fail("no data type is named '", name, "'; the types are", known);
-}
+data_type data_type_named(std::string_view name);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/data_type.ipp>
+#endif

@@ -52,15 +52,10 @@ constexpr std::int64_t element_count(const shape& extents) {
 }
 
 /// "f16 byxf {1, 3, 224, 224}", followed by whatever spacing there is.
-inline std::string to_string(const descriptor& tensor) {
-  const spacing& gaps = tensor.spacing;
-  std::string line = detail::text(name_of(tensor.type), ' ', tensor.layout.name(), ' ', tensor.extents);
-  if (!gaps.pad_begin.empty()) detail::append(line, " pad_begin ", gaps.pad_begin);
-  if (!gaps.pad_end.empty()) detail::append(line, " pad_end ", gaps.pad_end);
-  if (!gaps.pitches.empty()) detail::append(line, " pitches ", gaps.pitches);
-  if (gaps.offset != 0) detail::append(line, " offset ", gaps.offset);
-  if (gaps.zero_padding) line += " zero_padding";
-  return line;
-}
+std::string to_string(const descriptor& tensor);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/descriptor.ipp>
+#endif

@@ -1,7 +1,6 @@
 // An epilogue is a chain of element-wise steps that an operator applies before it stores.
 #pragma once
 
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -64,9 +63,7 @@ public:
   const std::vector<std::int64_t>& integers() const { return integers_; }
 
   /// Nothing unless it holds only integers. A bound is infinite if a value lies beyond i64.
-  std::optional<detail::integer_range> range() const {
-    return tensor_ ? detail::range_of(tensor_->descriptor.type) : range_;
-  }
+  std::optional<detail::integer_range> range() const;
 
 private:
   template <class Number>
@@ -75,27 +72,16 @@ private:
       if (value <= 0 || static_cast<std::uint64_t>(value) <= INT64_MAX)
         return append_integer(static_cast<std::int64_t>(value));
     }
-    append_real(static_cast<double>(value));
+    append_real(static_cast<std::conditional_t<std::is_same_v<Number, float>, float, double>>(value));
   }
 
-  void append_integer(std::int64_t value) {
-    keep(static_cast<float>(value), value, static_cast<double>(value));
-  }
+  void append_integer(std::int64_t value);
 
-  void append_real(double value) {
-    const auto rounded = static_cast<float>(value);
-    if (value != std::floor(value)) return keep(rounded, 0, std::nullopt);
-    if (value < -0x1p63) return keep(rounded, INT64_MIN, -HUGE_VAL);
-    if (value >= 0x1p63) return keep(rounded, INT64_MAX, HUGE_VAL);
-    keep(rounded, static_cast<std::int64_t>(value), value);
-  }
+  void append_real(float value);
 
-  void keep(float rounded, std::int64_t integer, std::optional<double> bound) {
-    const auto own = bound ? std::optional(detail::integer_range{*bound, *bound}) : std::nullopt;
-    range_ = values_.empty() ? own : detail::joined(range_, own);
-    values_.push_back(rounded);
-    integers_.push_back(integer);
-  }
+  void append_real(double value);
+
+  void keep(float rounded, std::int64_t integer, std::optional<double> bound);
 
   std::vector<float> values_;
   std::vector<std::int64_t> integers_;
@@ -127,77 +113,28 @@ public:
   bool empty() const { return steps_.empty(); }
   const std::vector<detail::step>& steps() const { return steps_; }
 
-  friend epilogue operator|(epilogue first, const epilogue& then) {
-    for (const detail::step& next : then.steps_) first.steps_.push_back(next);
-    return first;
-  }
+  friend epilogue operator|(epilogue first, const epilogue& then);
 
 private:
   std::vector<detail::step> steps_;
 };
 
+/// The steps of `first`, and then those of `then`.
+epilogue operator|(epilogue first, const epilogue& then);
+
 namespace detail {
 
 /// The tensor operands, in the order of their kernel arguments.
-inline std::vector<const bound_tensor*> tensors_of(const epilogue& chain) {
-  std::vector<const bound_tensor*> tensors;
-  for (const step& each : chain.steps()) {
-    for (const operand& value : each.operands) {
-      if (value.tensor() != nullptr) tensors.push_back(value.tensor());
-    }
-  }
-  return tensors;
-}
+std::vector<const bound_tensor*> tensors_of(const epilogue& chain);
 
-inline status check_operand(const operand& value, const shape& output) {
-  if (value.tensor() == nullptr) {
-    const auto count = static_cast<std::int64_t>(value.values().size());
-    if (count == 1 || count == output[1]) return {};
-    return refuse("a list of ", count, " values does not match the output's ", output[1], " features");
-  }
-  const descriptor& tensor = value.tensor()->descriptor;
-  if (status valid = validate(tensor); !valid) return valid;
-  const coordinate own = on_all_axes(tensor.extents, 1), wanted = on_all_axes(output, 1);
-  for (std::size_t each = 0; each < own.size(); ++each) {
-    if (own[each] != 1 && own[each] != wanted[each]) {
-      return refuse("extents ", tensor.extents, " do not broadcast to the output's ", output);
-    }
-  }
-  return {};
-}
-
-inline status check_epilogue(const epilogue& chain, const shape& output) {
-  if (chain.steps().size() > epilogue::maximum_steps ||
-      tensors_of(chain).size() > epilogue::maximum_tensors) {
-    return refuse("an epilogue has at most ", epilogue::maximum_steps, " steps and ",
-                  epilogue::maximum_tensors, " tensors; this one has ", chain.steps().size(), " and ",
-                  tensors_of(chain).size());
-  }
-  for (const step& each : chain.steps()) {
-    for (const operand& value : each.operands) {
-      if (status fits = check_operand(value, output); !fits) {
-        return refuse("epilogue step ", each.name, ": ", fits.reason());
-      }
-    }
-  }
-  return {};
-}
+status check_epilogue(const epilogue& chain, const shape& output);
 
 /// "multiply(scalar) | add(list) | relu()": the chain's form, without its numbers.
-inline std::string describe(const epilogue& chain) {
-  std::string line;
-  for (const step& each : chain.steps()) {
-    append(line, line.empty() ? "" : " | ", each.name, '(');
-    for (const operand& value : each.operands) {
-      if (&value != each.operands.data()) line += ", ";
-      line += value.tensor() != nullptr ? to_string(value.tensor()->descriptor)
-              : value.is_scalar()       ? "scalar"
-                                        : "list";
-    }
-    line += ')';
-  }
-  return line;
-}
+std::string describe(const epilogue& chain);
 
 }  // namespace detail
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/epilogue.ipp>
+#endif

@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include <tenslet/config.hpp>
 #include <tenslet/core/text.hpp>
 
 namespace tenslet {
@@ -37,13 +36,9 @@ private:
 
 namespace detail {
 
-[[gnu::noinline]] inline status refusal_of(std::initializer_list<piece> pieces) {
-  return status(joined(pieces));
-}
+status refusal_of(std::initializer_list<piece> pieces);
 
-[[noreturn, gnu::noinline]] inline void throw_invalid_request(std::initializer_list<piece> pieces) {
-  throw invalid_request(joined(pieces));
-}
+[[noreturn]] void throw_invalid_request(std::initializer_list<piece> pieces);
 
 template <class... Parts>
 [[gnu::cold]] status refuse(const Parts&... parts) {
@@ -62,9 +57,11 @@ const Pointer& unless_moved(const Pointer& state, std::string_view handle) {
   return state;
 }
 
-inline void require(const status& outcome) {
-  if (!outcome) fail(outcome.reason());
-}
+void require(const status& outcome);
 
 }  // namespace detail
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/error.ipp>
+#endif

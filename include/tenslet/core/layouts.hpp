@@ -96,13 +96,10 @@ constexpr layout planar_layout(std::size_t rank) {
   return rank <= 4 ? bfyx::value : rank == 5 ? bfzyx::value : bfwzyx::value;
 }
 
-inline layout layout_named(std::string_view name) {
-  std::string known;
-  for (const layout& each : all_layouts) {
-    if (each.name() == name) return each;
-    detail::append(known, ' ', each.name());
-  }
-  detail::fail("no layout is named '", name, "'; the layouts are", known);
-}
+layout layout_named(std::string_view name);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/layouts.ipp>
+#endif

@@ -1,7 +1,6 @@
 // The steps of an epilogue. `v` is the value so far; kernels/common/steps.cl has the arithmetic.
 #pragma once
 
-#include <cmath>
 #include <initializer_list>
 #include <string_view>
 
@@ -10,10 +9,7 @@
 namespace tenslet {
 namespace detail {
 
-[[gnu::noinline]] inline epilogue one_step(std::string_view name,
-                                           std::initializer_list<operand> operands = {}) {
-  return epilogue(step{name, operands});
-}
+epilogue one_step(std::string_view name, std::initializer_list<operand> operands = {});
 
 }  // namespace detail
 
@@ -103,28 +99,9 @@ inline epilogue atanh() { return detail::one_step("atanh"); }
 
 // Quantization.
 
-namespace detail {
-
-inline void require_usable_scale(std::string_view step_name, const operand& scale) {
-  for (const float value : scale.values()) {
-    if (value == 0 || !std::isfinite(value)) fail(step_name, ": the scale ", value, " is zero or not finite");
-  }
-}
-
-inline std::string_view by_rounding(rounding rule, std::string_view even, std::string_view away,
-                                    std::string_view toward) {
-  return rule == rounding::half_to_even ? even : rule == rounding::half_away_from_zero ? away : toward;
-}
-
-}  // namespace detail
-
 /// ONNX's QuantizeLinear: round(v / scale) + zero_point. The store to an integer output saturates.
-inline epilogue quantize(const operand& scale, const operand& zero_point = 0,
-                         rounding rule = rounding::half_to_even) {
-  detail::require_usable_scale("quantize", scale);
-  return detail::one_step(detail::by_rounding(rule, "quantize", "quantize_half_away", "quantize_toward_zero"),
-                          {scale, zero_point});
-}
+epilogue quantize(const operand& scale, const operand& zero_point = 0,
+                  rounding rule = rounding::half_to_even);
 
 /// ONNX's DequantizeLinear: (v - zero_point) * scale.
 inline epilogue dequantize(const operand& scale, const operand& zero_point = 0) {
@@ -141,11 +118,10 @@ struct quantization_levels {
 };
 
 /// Snaps the input range to evenly spaced levels, and maps them onto the output range (FakeQuantize).
-inline epilogue quantize_levels(const quantization_levels& range) {
-  if (range.levels < 2) detail::fail("quantize_levels: needs at least 2 levels, not ", range.levels);
-  return detail::one_step(
-      detail::by_rounding(range.rounding, "levels", "levels_half_away", "levels_toward_zero"),
-      {range.levels - 1, range.input_low, range.input_high, range.output_low, range.output_high});
-}
+epilogue quantize_levels(const quantization_levels& range);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/steps.ipp>
+#endif

@@ -1,13 +1,13 @@
 // Messages and keys, built without streams: the result never depends on the locale.
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
+
+#include <tenslet/config.hpp>
 
 namespace tenslet::detail {
 
@@ -18,21 +18,27 @@ struct piece {
   void (*write)(std::string& line, const void* part);
 };
 
-/// Numbers get the shortest digits that read back the same.
+/// Floats get the shortest digits that read back the same.
+void write_number(std::string& line, float number);
+void write_number(std::string& line, double number);
+void write_number(std::string& line, std::int64_t number);
+void write_number(std::string& line, std::uint64_t number);
+
 template <class Part>
 void write_part(std::string& line, const void* address) {
   const Part& part = *static_cast<const Part*>(address);
-  if constexpr (std::is_arithmetic_v<Part> && !std::is_same_v<Part, char>) {
-    std::array<char, 32> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), +part).ptr;
-    line.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+  if constexpr (std::is_floating_point_v<Part>) {
+    write_number(line, static_cast<std::conditional_t<std::is_same_v<Part, float>, float, double>>(part));
+  } else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>) {
+    write_number(line,
+                 static_cast<std::conditional_t<std::is_signed_v<Part>, std::int64_t, std::uint64_t>>(part));
   } else if constexpr (std::is_same_v<Part, char> || std::is_convertible_v<const Part&, std::string_view>) {
     line += part;
   } else {
     line += '{';
     for (const std::int64_t& number : part) {
       if (&number != part.data()) line += ", ";
-      write_part<std::int64_t>(line, &number);
+      write_number(line, number);
     }
     line += '}';
   }
@@ -48,15 +54,9 @@ inline constexpr auto writer_of = write_part<Part>;
 template <std::size_t Length>
 inline constexpr auto writer_of<char[Length]> = write_literal;
 
-[[gnu::noinline]] inline void append_pieces(std::string& line, std::initializer_list<piece> pieces) {
-  for (const piece& each : pieces) each.write(line, each.part);
-}
+void append_pieces(std::string& line, std::initializer_list<piece> pieces);
 
-[[gnu::noinline]] inline std::string joined(std::initializer_list<piece> pieces) {
-  std::string line;
-  append_pieces(line, pieces);
-  return line;
-}
+std::string joined(std::initializer_list<piece> pieces);
 
 template <class... Parts>
 void append(std::string& line, const Parts&... parts) {
@@ -71,15 +71,13 @@ template <class... Parts>
 
 /// 64-bit FNV-1a as 16 hexadecimal digits. It tells stale or damaged text from fresh; it is no defence
 /// against forgery.
-inline std::string fingerprint(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  std::string digits(16, '0');
-  for (char& digit : digits) {
-    digit = "0123456789abcdef"[hash >> 60];
-    hash <<= 4;
-  }
-  return digits;
-}
+std::string fingerprint(std::string_view bytes);
+
+/// A user's text with spaces for its control characters, so that it cannot end a line.
+std::string printable(std::string_view name);
 
 }  // namespace tenslet::detail
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/text.ipp>
+#endif

@@ -4,30 +4,11 @@
 #include <cstdint>
 
 #include <tenslet/core/addressing.hpp>
-#include <tenslet/core/layouts.hpp>
 
 namespace tenslet {
 
 /// The box of `extents` that starts at `begin`. What lies around it becomes its padding.
-inline descriptor view_of(const descriptor& whole, const shape& begin, const shape& extents) {
-  using namespace detail;
-  require(validate(whole));
-  require(check_list("the view's begin", begin, whole.layout));
-  require(check_list("the view's extents", extents, whole.layout));
-  if (extents == whole.extents && begin == shape::filled(begin.size(), 0)) return whole;
-
-  descriptor part = whole;
-  part.extents = extents;
-  part.spacing.pad_begin = part.spacing.pad_end = {};
-  part.spacing.zero_padding = false;
-  for (std::size_t position = 0; position < extents.size(); ++position) {
-    const std::int64_t after = whole.extents[position] - begin[position] - extents[position];
-    if (after < 0) fail("a view of ", extents, " at ", begin, " reaches outside the extents ", whole.extents);
-    part.spacing.pad_begin.push_back(whole.spacing.pad_begin.value_or(position, 0) + begin[position]);
-    part.spacing.pad_end.push_back(whole.spacing.pad_end.value_or(position, 0) + after);
-  }
-  return part;
-}
+descriptor view_of(const descriptor& whole, const shape& begin, const shape& extents);
 
 namespace detail {
 
@@ -35,16 +16,7 @@ namespace detail {
 inline descriptor packed(const descriptor& tensor) { return {tensor.type, tensor.layout, tensor.extents}; }
 
 /// True if the tensor is one unbroken run from its `origin` on, as the items of a batch are.
-inline bool is_packed(const descriptor& tensor) {
-  const addressing actual(tensor), tight(packed(tensor));
-  for (const axis which : tensor_axes) {
-    const bool has_lanes =
-        actual[which].block > 1 || (tensor.layout.has(axis::plane) && (which == axis::y || which == axis::x));
-    if (has_lanes && actual[which].padded() != tight[which].extent) return false;
-    if (tight[which].extent > 1 && actual[which].stride != tight[which].stride) return false;
-  }
-  return true;
-}
+bool is_packed(const descriptor& tensor);
 
 /// The bytes from a tensor's first element to the end of its last block tail.
 struct byte_range {
@@ -52,47 +24,19 @@ struct byte_range {
   std::int64_t end = 0;
 };
 
-inline byte_range bytes_touched(const descriptor& tensor, std::int64_t start) {
-  const addressing addresses(tensor);
-  coordinate last = addresses.stored_extents();
-  for (std::int64_t& position : last) --position;
-  const std::int64_t end = std::min(addresses.offset_of(last) + 1, addresses.buffer_size());
-  return {start + addresses.origin() * size_of(tensor.type), start + end * size_of(tensor.type)};
-}
+byte_range bytes_touched(const descriptor& tensor, std::int64_t start);
 
 /// True if two tensors that start at the given bytes of one buffer may share an element. Interleaved
 /// tensors count as apart only if they are views of one parent.
-inline bool may_overlap(const descriptor& first, std::int64_t first_start, const descriptor& second,
-                        std::int64_t second_start) {
-  if (element_count(first.extents) == 0 || element_count(second.extents) == 0) return false;
-  const byte_range one = bytes_touched(first, first_start), other = bytes_touched(second, second_start);
-  if (one.end <= other.begin || other.end <= one.begin) return false;
-
-  if (first.layout != second.layout || size_of(first.type) != size_of(second.type) ||
-      first_start != second_start || first.spacing.offset != second.spacing.offset) {
-    return true;
-  }
-  const addressing left(first), right(second);
-  bool apart = false;
-  for (const axis which : tensor_axes) {
-    const axis_addressing &a = left[which], &b = right[which];
-    if (a.stride != b.stride || a.padded() != b.padded()) return true;
-    apart = apart || a.pad_begin + a.extent <= b.pad_begin || b.pad_begin + b.extent <= a.pad_begin;
-  }
-  return !apart;
-}
+bool may_overlap(const descriptor& first, std::int64_t first_start, const descriptor& second,
+                 std::int64_t second_start);
 
 /// True if the elements are one run in logical order, as they are in byxf too when y and x are 1.
-inline bool is_row_major(const descriptor& tensor) {
-  if (tensor.layout.is_blocked()) return false;
-  const addressing actual(tensor),
-      planar({tensor.type, planar_layout(tensor.extents.size()), tensor.extents});
-  for (const axis which : tensor_axes) {
-    if (actual[which].padded() != planar[which].extent) return false;
-    if (planar[which].extent > 1 && actual[which].stride != planar[which].stride) return false;
-  }
-  return true;
-}
+bool is_row_major(const descriptor& tensor);
 
 }  // namespace detail
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/core/view.ipp>
+#endif

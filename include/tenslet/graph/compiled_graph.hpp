@@ -1,22 +1,16 @@
 // A graph with its kernels built and its memory allocated.
 #pragma once
 
-#include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
-#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <tenslet/api/prepared.hpp>
-#include <tenslet/graph/passes.hpp>
-#include <tenslet/graph/report.hpp>
 
 namespace tenslet {
 
+/// What `compiled_graph::profile` measured for one node.
 struct node_time {
   /// Nodes that were fused have their names joined by " + ".
   std::string name;
@@ -26,240 +20,44 @@ struct node_time {
 
 namespace detail {
 
-/// The tensors that come from outside a graph.
-struct graph_ports {
-  std::vector<descriptor> inputs;
-  std::vector<descriptor> outputs;
-  std::vector<bound_tensor> constants;
-};
-
-/// A node, ready to launch.
-struct built_node {
-  problem task;
-  std::shared_ptr<built_problem> built;
-  /// Inputs, outputs, constants, then operands. The caller's are written in before each run.
-  std::vector<cl_mem> memory;
-  call_buffers roles;
-};
-
-/// A place in a `built_node` that holds one of the caller's buffers.
-struct caller_binding {
-  cl_mem* place;
-  owner side;
-  std::size_t number;
-};
-
-/// Likewise for a constant, weights or an operand in a misaligned buffer, which each run copies anew.
-struct held_binding {
-  cl_mem* place;
-  const bound_tensor* tensor;
-};
-
-struct graph_state {
-  context device;
-  network net;
-  graph_ports ports;
-  std::vector<std::shared_ptr<const buffer>> arenas{};
-  std::vector<built_node> nodes{};
-  std::vector<caller_binding> bindings{};
-  std::vector<held_binding> misaligned{};
-  /// Constants, weights and operands: all that a run reads besides its inputs.
-  std::vector<const bound_tensor*> held{};
-  std::mutex mutex{};
-
-  const command_queue& queue() const { return engine_of(device).queue(); }
-
-  void build() {
-    for (const std::int64_t bytes : net.arenas) arenas.push_back(queue().allocate_zeros(bytes));
-    for (const bound_tensor& tensor : ports.constants) hold(tensor);
-    nodes.reserve(net.nodes.size());
-    for (const node& each : net.nodes) {
-      try {
-        build_node(each);
-      } catch (const invalid_request& broken) {
-        fail("graph node '", each.name, "': ", broken.what());
-      }
-    }
-    queue().barrier();
-  }
-
-  void build_node(const node& each) {
-    const std::span<const bound_tensor> constants = each.call.what->constants();
-    const std::vector<const bound_tensor*> operands = tensors_of(each.call.fused);
-    built_node& made = nodes.emplace_back();
-    const std::size_t first_misaligned = misaligned.size();
-    made.memory.resize(each.inputs.size() + each.outputs.size() + constants.size() + operands.size());
-    cl_mem* next = made.memory.data();
-    made.roles[0] = {next, each.inputs.size()};
-    for (const value_id id : each.inputs) bind(id, *next++);
-    made.roles[1] = {next, each.outputs.size()};
-    for (const value_id id : each.outputs) bind(id, *next++);
-    made.roles[2] = {next, constants.size()};
-    for (const bound_tensor& tensor : constants) bind(hold(tensor), *next++);
-    made.roles[3] = {next, operands.size()};
-    for (std::size_t number = 0; number < operands.size(); ++number, ++next) {
-      if (each.operands[number] == no_index) {
-        bind(hold(*operands[number]), *next);
-      } else {
-        bind(each.operands[number], *next);
-      }
-    }
-    made.task = problem_of(net, each);
-    made.built = engine_of(device).build(each.call, made.task);
-    aligned_copies copies(queue());
-    for (const auto& [place, tensor] : std::span(misaligned).subspan(first_misaligned))
-      *place = copies.memory_for(*tensor);
-    engine_of(device).run(*made.built, made.task, made.roles, launches::set_up);
-  }
-
-  const bound_tensor& hold(const bound_tensor& tensor) {
-    held.push_back(&tensor);
-    const std::span<const any_tensor> nothing;
-    require(check_buffers("graph", device.get(), nothing, nothing, {&held.back(), 1}));
-    return tensor;
-  }
-
-  void bind(const bound_tensor& tensor, cl_mem& place) {
-    place = tensor.storage->memory.get();
-    if (tensor.storage->is_misaligned()) misaligned.push_back({&place, &tensor});
-  }
-
-  void bind(value_id id, cl_mem& place) {
-    const graph_value& root = net.values[net.root(id)];
-    if (root.is_inner()) {
-      place = arenas[root.buffer]->memory.get();
-    } else if (root.owned_by == owner::constant) {
-      bind(ports.constants[root.buffer], place);
-    } else {
-      bindings.push_back({&place, root.owned_by, root.buffer});
-    }
-  }
-
-  static void require_declared(std::string_view side, tensor_list given,
-                               std::span<const descriptor> declared) {
-    if (given.size() != declared.size())
-      fail("graph: has ", declared.size(), ' ', side, "s, but was given ", given.size());
-    for (std::size_t number = 0; number < given.size(); ++number) {
-      if (given[number].descriptor() == declared[number]) continue;
-      fail("graph: ", side, ' ', number, " is ", to_string(declared[number]), ", but was given ",
-           to_string(given[number].descriptor()));
-    }
-  }
-
-  void check_ports(tensor_list inputs, tensor_list outputs) const {
-    require_declared("input", inputs, ports.inputs);
-    require_declared("output", outputs, ports.outputs);
-    require(check_buffers("graph", device.get(), inputs, outputs, held));
-    for (std::size_t first = 0; first < outputs.size(); ++first) {
-      if (!outputs[first].bound().storage->readable)
-        fail("graph: later nodes may read an output, so it cannot be CL_MEM_WRITE_ONLY");
-      for (const any_tensor& other : outputs.subspan(first + 1)) {
-        if (may_overlap(outputs[first].bound(), other.bound()))
-          fail("graph: two outputs overlap in the same buffer or host array");
-      }
-    }
-  }
-
-  /// Calls `launch_all` with the caller's buffers in their places. Runs take turns.
-  template <class Launch>
-  event run(tensor_list inputs, tensor_list outputs, const launch_options* options, Launch launch_all) {
-    check_ports(inputs, outputs);
-    const std::lock_guard lock(mutex);
-    if (options != nullptr) queue().fence(options->after);
-    aligned_copies copies(queue());
-    for (const auto& [place, side, number] : bindings) {
-      const bool is_output = side == owner::output;
-      *place = copies.memory_for((is_output ? outputs : inputs)[number].bound(), is_output);
-    }
-    for (const auto& [place, tensor] : misaligned) *place = copies.memory_for(*tensor);
-    launch_all();
-    copies.write_back();
-    return options == nullptr ? event() : queue().flushed(queue().fence());
-  }
-
-  event run(tensor_list inputs, tensor_list outputs, const launch_options* options) {
-    return run(inputs, outputs, options, [this] {
-      for (const built_node& each : nodes) launch(each);
-    });
-  }
-
-  void launch(const built_node& each) const {
-    engine_of(device).run(*each.built, each.task, each.roles, launches::main);
-    queue().barrier();
-  }
-
-  std::vector<node_kernel> kernels() const {
-    std::vector<node_kernel> all;
-    all.reserve(nodes.size());
-    for (const built_node& each : nodes) {
-      const built_plan& running = each.built->current();
-      all.push_back({running.kernel, running.fallbacks});
-    }
-    return all;
-  }
-};
+struct graph_ports;
+struct graph_state;
+struct network;
 
 }  // namespace detail
 
-/// Copies share everything. Runs may come from many threads; they take turns, since they share the inner
-/// tensors.
+/// What `graph::compile` returns. Copies share everything. Runs may come from many threads; they take turns,
+/// since they share the inner tensors.
 class compiled_graph {
 public:
   /// Only launches: it does not block, and on an in-order queue it allocates nothing.
-  void operator()(detail::tensor_list inputs, detail::tensor_list outputs) const {
-    state().run(inputs, outputs, nullptr);
-  }
+  void operator()(detail::tensor_list inputs, detail::tensor_list outputs) const;
 
+  /// The same, after `options.after`.
   event operator()(detail::tensor_list inputs, detail::tensor_list outputs,
-                   const launch_options& options) const {
-    return state().run(inputs, outputs, &options);
-  }
+                   const launch_options& options) const;
 
   /// Runs the graph, launching each node `repeats` times in a row, and gives the time of one by the host's
   /// clock. Blocks.
   std::vector<node_time> profile(detail::tensor_list inputs, detail::tensor_list outputs,
-                                 int repeats = 10) const {
-    if (repeats < 1) detail::fail("graph: profile needs at least 1 repeat, not ", repeats);
-    detail::graph_state& shared = state();
-    std::vector<node_time> times;
-    shared.run(inputs, outputs, nullptr, [&] {
-      for (const detail::built_node& each : shared.nodes) {
-        shared.launch(each);
-        shared.device.finish();
-        const auto start = std::chrono::steady_clock::now();
-        for (int repeat = 0; repeat < repeats; ++repeat) shared.launch(each);
-        shared.device.finish();
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        times.push_back({shared.net.nodes[times.size()].name, std::string(each.built->current().kernel),
-                         taken.count() / repeats});
-      }
-    });
-    return times;
-  }
+                                 int repeats = 10) const;
 
   /// Each node in order, with its kernel, any fallback, and the layout, halo and place of what it reads and
   /// writes.
-  std::string plan() const { return detail::plan_text(state().net, state().kernels()); }
+  std::string plan() const;
   /// The same as a Graphviz drawing.
-  std::string dot() const { return detail::dot_text(state().net, state().kernels()); }
+  std::string dot() const;
 
   /// The device memory of the inner tensors.
-  std::int64_t activation_bytes() const { return detail::arena_bytes(state().net); }
+  std::int64_t activation_bytes() const;
   /// The least that it could be in this order: the largest set of inner tensors that are alive together.
-  std::int64_t live_bytes() const { return detail::live_bytes(state().net); }
+  std::int64_t live_bytes() const;
   /// Laid-out weights, tables and the kernels' own intermediate results.
-  std::int64_t scratch_bytes() const {
-    std::int64_t total = 0;
-    for (const detail::built_node& each : state().nodes) total += each.built->current().own_bytes;
-    return total;
-  }
+  std::int64_t scratch_bytes() const;
 
 private:
   friend class graph;
-  compiled_graph(const context& device, detail::network net, const detail::graph_ports& ports)
-      : state_(new detail::graph_state{device, std::move(net), ports}) {
-    state_->build();
-  }
+  compiled_graph(const context& device, detail::network net, const detail::graph_ports& ports);
 
   detail::graph_state& state() const { return *detail::unless_moved(state_, "compiled graph"); }
 
@@ -267,3 +65,7 @@ private:
 };
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/graph/compiled_graph.ipp>
+#endif

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/core/integer_steps.hpp>
 #include <tenslet/graph/network.hpp>
 
 namespace tenslet::detail {

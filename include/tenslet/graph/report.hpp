@@ -12,14 +12,6 @@
 
 namespace tenslet::detail {
 
-/// A name is the user's text: it must not end a line of a plan, nor a string of a drawing.
-inline std::string printable(std::string_view name) {
-  std::string shown;
-  for (const char letter : name)
-    shown += static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f ? ' ' : letter;
-  return shown;
-}
-
 inline std::string dot_label(std::initializer_list<std::string_view> lines) {
   std::string label = "label=\"";
   for (const std::string_view line : lines) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tenslet/core/integer_steps.hpp>
 #include <tenslet/plan/problem.hpp>
 #include <tenslet/plan/views.hpp>
 

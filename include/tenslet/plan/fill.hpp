@@ -18,7 +18,7 @@ constexpr kernel::split_integer split(std::int64_t integer) {
 inline kernel::fill_value fill_for(data_type type, double value) {
   const integer_range range = range_of(type).value_or(integer_range{});
   const double nearest =
-      std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), range.lowest, range.highest);
+      __builtin_isnan(value) ? 0 : std::clamp(std::nearbyint(value), range.lowest, range.highest);
   return {.real = static_cast<float>(value),
           .integer = split(nearest >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(nearest))};
 }

@@ -70,10 +70,11 @@ private:
 template <class Operator, int Mode>
 status validate(const operation<Operator, Mode>& what, std::vector<descriptor> inputs,
                 std::vector<descriptor> outputs) {
-  const auto definition = std::make_shared<const Operator>(what.definition());
-  return detail::check({definition, std::move(inputs), std::move(outputs), what.fused()}, Operator::refusal);
+  const detail::request request = what.request();
+  return detail::check(request.on(std::move(inputs), std::move(outputs)), request.refusal);
 }
 
+/// The same for one input and one output.
 template <class Operator, int Mode>
 status validate(const operation<Operator, Mode>& what, const descriptor& input, const descriptor& output) {
   return validate(what, std::vector{input}, std::vector{output});
@@ -82,8 +83,7 @@ status validate(const operation<Operator, Mode>& what, const descriptor& input, 
 /// The extents that the operation gives an input of these extents.
 template <class Operator, int Mode>
 shape output_shape(const operation<Operator, Mode>& what, const shape& input) {
-  const detail::definition& rules = what.definition();
-  return detail::in_name_of(rules, [&] { return rules.output_shape({&input, 1}); });
+  return detail::output_shape(what.definition(), input);
 }
 
 }  // namespace tenslet

@@ -9,21 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include <tenslet/core/float_environment.hpp>
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/entry_point.hpp>
+#include <tenslet/plan/kernel_choice.hpp>
 
-namespace tenslet {
-
-/// Overrides the planner, for tests and experiments. Kernel names and variants may change between releases.
-struct kernel_choice {
-  /// Empty leaves the choice to the planner. If the named kernel declines, that is an error.
-  std::string kernel{};
-  int variant = 0;
-  /// Uses 64-bit indices even where 32 would do.
-  bool wide_indices = false;
-};
-
-namespace detail {
+namespace tenslet::detail {
 
 struct decision {
   std::string_view kernel{};
@@ -100,6 +91,7 @@ inline void complete(launch& step, plan& owner, const device_info& device) {
 /// One candidate's complete plan, or its reason.
 inline planning plan_candidate(const problem& task, const candidate& kernel, const device_info& device,
                                const kernel_choice& choice, trial_builder* trial = nullptr) {
+  const default_float_environment environment;
   const bool forced = !choice.kernel.empty();
   if (kernel.plan == nullptr) return decline(kernel.refusal);
   if (!forced && !is_made_for(kernel.devices, device.kind)) {
@@ -190,5 +182,4 @@ inline std::string explain(const problem& task, const device_info& device, const
   return lines;
 }
 
-}  // namespace detail
-}  // namespace tenslet
+}  // namespace tenslet::detail

@@ -1,7 +1,6 @@
 // A problem is an operator, its parameters, and the descriptors that it is to work on.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,11 +8,13 @@
 #include <string_view>
 #include <vector>
 
-#include <tenslet/core/integer_steps.hpp>
+#include <tenslet/core/addressing.hpp>
 #include <tenslet/plan/definition.hpp>
 #include <tenslet/plan/signature.hpp>
 
 namespace tenslet::detail {
+
+struct integer_steps;
 
 struct problem {
   std::shared_ptr<const definition> what{};
@@ -36,19 +37,12 @@ struct problem {
   }
 
   /// The results of an operator that only moves or picks elements of its inputs.
-  std::optional<integer_range> input_range() const {
-    std::optional<integer_range> range = range_of(input().type);
-    for (const descriptor& tensor : inputs) range = joined(range, range_of(tensor.type));
-    return range;
-  }
+  std::optional<integer_range> input_range() const;
 
-  integer_steps leading_integer_steps() const { return {what->integer_results(*this), fused}; }
+  integer_steps leading_integer_steps() const;
 
   /// Bounds on what the store gets, if that is an exact integer.
-  std::optional<integer_range> stored_integers() const {
-    const integer_steps leading = leading_integer_steps();
-    return leading.count == fused.steps().size() ? leading.results : std::nullopt;
-  }
+  std::optional<integer_range> stored_integers() const;
 
   problem without_epilogue() const { return {what, inputs, outputs}; }
 
@@ -63,37 +57,9 @@ struct problem {
 };
 
 /// One line that names the problem, the numbers in its epilogue aside.
-inline std::string describe(const problem& task) {
-  std::string line = text(task.what->name(), '(', task.what->parameters(), ')');
-  for (const descriptor& tensor : task.inputs) append(line, " from ", to_string(tensor));
-  for (const bound_tensor& tensor : task.what->constants())
-    append(line, " with ", to_string(tensor.descriptor));
-  for (const descriptor& tensor : task.outputs) append(line, " to ", to_string(tensor));
-  if (!task.fused.empty()) append(line, " then ", describe(task.fused));
-  return line;
-}
+std::string describe(const problem& task);
 
 using tag_check = std::string_view (*)(const signature&);
-
-inline status check_rules(const problem& task, tag_check refusal) {
-  const std::size_t wanted = task.what->input_count(), outputs = 1 + task.what->further_outputs().size();
-  const std::size_t inputs = wanted != 0 ? wanted : std::max<std::size_t>(task.inputs.size(), 1);
-  if (task.inputs.size() != inputs || task.outputs.size() != outputs) {
-    return refuse("takes ", inputs, " input and ", outputs, " output tensors, not ", task.inputs.size(),
-                  " and ", task.outputs.size());
-  }
-  for (const descriptor& tensor : task.inputs) {
-    if (status valid = validate(tensor); !valid) return refuse("input: ", valid.reason());
-  }
-  for (const descriptor& tensor : task.outputs) {
-    if (status valid = validate(tensor); !valid) return refuse("output: ", valid.reason());
-  }
-  if (const std::string_view reason = refusal(task.tags()); !reason.empty()) {
-    return refuse(reason, " (from ", to_string(task.input()), " to ", to_string(task.output()), ')');
-  }
-  if (status own = task.what->check(task); !own) return own;
-  return check_epilogue(task.fused, task.output().extents);
-}
 
 /// Calls `work`, and puts the operator's name before the reason of any refusal.
 template <class Work>
@@ -105,10 +71,13 @@ auto in_name_of(const definition& what, Work work) {
   }
 }
 
+shape output_shape(const definition& what, const shape& input);
+
 /// The one check behind every form of every operator.
-inline status check(const problem& task, tag_check refusal) {
-  const status outcome = check_rules(task, refusal);
-  return outcome ? status() : refuse(task.what->name(), ": ", outcome.reason());
-}
+status check(const problem& task, tag_check refusal);
 
 }  // namespace tenslet::detail
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/plan/problem.ipp>
+#endif

@@ -1,12 +1,6 @@
 // A small RAII layer over the OpenCL 1.2 C API.
 #pragma once
 
-// 300 is the headers' own default, and lets a host include opencl.hpp after tenslet.
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-#include <CL/cl.h>
-
 #include <array>
 #include <atomic>
 #include <cstdlib>
@@ -15,27 +9,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <tenslet/core/error.hpp>
+#include <tenslet/runtime/opencl_error.hpp>
 
-namespace tenslet {
-
-/// An OpenCL call failed.
-class opencl_error : public error {
-public:
-  opencl_error(const std::string& message, cl_int code) : error(message), code_(code) {}
-  cl_int code() const { return code_; }
-
-private:
-  cl_int code_;
-};
-
-/// The driver could not make a kernel of a program. The message ends with the compiler's log.
-class build_error : public opencl_error {
-public:
-  using opencl_error::opencl_error;
-};
-
-namespace detail {
+namespace tenslet::detail {
 
 /// OpenCL 1.2 numbers its errors in two runs, from -1 and from -30.
 inline std::string error_name(cl_int code) {
@@ -151,5 +127,4 @@ std::string query_text(Function function, Arguments... arguments) {
   return words;
 }
 
-}  // namespace detail
-}  // namespace tenslet
+}  // namespace tenslet::detail

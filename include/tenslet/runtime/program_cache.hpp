@@ -12,30 +12,12 @@
 
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/program_text.hpp>
+#include <tenslet/runtime/build_statistics.hpp>
 #include <tenslet/runtime/device.hpp>
 #include <tenslet/runtime/disk_cache.hpp>
+#include <tenslet/runtime/opencl.hpp>
 
-namespace tenslet {
-
-struct build_statistics {
-  /// Compiled from source.
-  std::int64_t programs_built = 0;
-  /// Taken from the disk cache instead.
-  std::int64_t programs_loaded = 0;
-  /// Built, but not written to the disk cache: it is read-only, full or too small.
-  std::int64_t programs_not_saved = 0;
-  /// Plans that kept their kernel, with smaller groups or less local memory, because the driver asked for it.
-  std::int64_t geometry_fallbacks = 0;
-  /// Plans that took another kernel because the driver could not build or launch the best, and variants that
-  /// `tune` passed over for that reason.
-  std::int64_t kernel_fallbacks = 0;
-  /// Sets of a vendor's instructions that its compiler refused. Their portable twins run.
-  std::int64_t instruction_fallbacks = 0;
-  /// What the driver held against the kernel that gave way last.
-  std::string last_kernel_fallback{};
-};
-
-namespace detail {
+namespace tenslet::detail {
 
 class program_cache final : public trial_builder {
 public:
@@ -197,5 +179,4 @@ private:
   std::atomic<bool> watching_exit_ = false;
 };
 
-}  // namespace detail
-}  // namespace tenslet
+}  // namespace tenslet::detail

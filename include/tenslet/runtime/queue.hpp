@@ -11,6 +11,7 @@
 #include <tenslet/core/epilogue.hpp>
 #include <tenslet/runtime/device.hpp>
 #include <tenslet/runtime/event.hpp>
+#include <tenslet/runtime/opencl.hpp>
 
 namespace tenslet::detail {
 
@@ -29,6 +30,13 @@ struct buffer {
   /// Likewise for the host.
   bool host_readable = true;
   bool host_writable = true;
+
+  /// The flag of a buffer that the host may not both read and write.
+  std::string_view host_flag() const {
+    return host_readable   ? "CL_MEM_HOST_READ_ONLY"
+           : host_writable ? "CL_MEM_HOST_WRITE_ONLY"
+                           : "CL_MEM_HOST_NO_ACCESS";
+  }
 
   /// Kernels take a buffer to start on 16 bytes. Only the application's own memory may not.
   bool is_misaligned() const { return root == nullptr && start % 16 != 0; }

@@ -12,13 +12,14 @@ else()
 endif()
 
 add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE tenslet::tenslet)
+set(TENSLET_TARGET tenslet::tenslet CACHE STRING "The compiled library, or tenslet::header_only")
+target_link_libraries(consumer PRIVATE ${TENSLET_TARGET})
 
-# tenslet must add its one target, and no tests or examples.
+# tenslet must add its two targets, and no tests or examples.
 if(tenslet_SOURCE_DIR)
   get_directory_property(targets DIRECTORY "${tenslet_SOURCE_DIR}" BUILDSYSTEM_TARGETS)
   get_directory_property(folders DIRECTORY "${tenslet_SOURCE_DIR}" SUBDIRECTORIES)
-  if(folders OR NOT targets STREQUAL "tenslet")
+  if(folders OR NOT targets STREQUAL "tenslet_header_only;tenslet")
     message(FATAL_ERROR "tenslet added the targets '${targets}' and the folders '${folders}'")
   endif()
 endif()

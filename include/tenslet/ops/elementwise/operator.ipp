@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenslet/core/integer_steps.hpp>
 #include <tenslet/kernels/elementwise/reference_arguments.hpp>
 #include <tenslet/ops/arrange/views.hpp>
 #include <tenslet/ops/elementwise/operator.hpp>

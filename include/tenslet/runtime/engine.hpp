@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include <tenslet/api/built_plan.hpp>
 #include <tenslet/plan/operation.hpp>
+#include <tenslet/runtime/built_plan.hpp>
 
 namespace tenslet::detail {
 

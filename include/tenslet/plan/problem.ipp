@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+
+#include <tenslet/core/float_environment.hpp>
+#include <tenslet/core/integer_steps.hpp>
+#include <tenslet/plan/problem.hpp>
+
+namespace tenslet::detail {
+
+TENSLET_INLINE std::optional<integer_range> problem::input_range() const {
+  std::optional<integer_range> range = range_of(input().type);
+  for (const descriptor& tensor : inputs) range = joined(range, range_of(tensor.type));
+  return range;
+}
+
+TENSLET_INLINE integer_steps problem::leading_integer_steps() const {
+  return {what->integer_results(*this), fused};
+}
+
+TENSLET_INLINE std::optional<integer_range> problem::stored_integers() const {
+  const integer_steps leading = leading_integer_steps();
+  return leading.count == fused.steps().size() ? leading.results : std::nullopt;
+}
+
+TENSLET_INLINE std::string describe(const problem& task) {
+  std::string line = text(task.what->name(), '(', task.what->parameters(), ')');
+  for (const descriptor& tensor : task.inputs) append(line, " from ", to_string(tensor));
+  for (const bound_tensor& tensor : task.what->constants())
+    append(line, " with ", to_string(tensor.descriptor));
+  for (const descriptor& tensor : task.outputs) append(line, " to ", to_string(tensor));
+  if (!task.fused.empty()) append(line, " then ", describe(task.fused));
+  return line;
+}
+
+inline status check_rules(const problem& task, tag_check refusal) {
+  const std::size_t wanted = task.what->input_count(), outputs = 1 + task.what->further_outputs().size();
+  const std::size_t inputs = wanted != 0 ? wanted : std::max<std::size_t>(task.inputs.size(), 1);
+  if (task.inputs.size() != inputs || task.outputs.size() != outputs) {
+    return refuse("takes ", inputs, " input and ", outputs, " output tensors, not ", task.inputs.size(),
+                  " and ", task.outputs.size());
+  }
+  for (const descriptor& tensor : task.inputs) {
+    if (status valid = validate(tensor); !valid) return refuse("input: ", valid.reason());
+  }
+  for (const descriptor& tensor : task.outputs) {
+    if (status valid = validate(tensor); !valid) return refuse("output: ", valid.reason());
+  }
+  if (const std::string_view reason = refusal(task.tags()); !reason.empty()) {
+    return refuse(reason, " (from ", to_string(task.input()), " to ", to_string(task.output()), ')');
+  }
+  if (status own = task.what->check(task); !own) return own;
+  return check_epilogue(task.fused, task.output().extents);
+}
+
+TENSLET_INLINE shape output_shape(const definition& what, const shape& input) {
+  const default_float_environment environment;
+  return in_name_of(what, [&] { return what.output_shape({&input, 1}); });
+}
+
+TENSLET_INLINE status check(const problem& task, tag_check refusal) {
+  const default_float_environment environment;
+  const status outcome = check_rules(task, refusal);
+  return outcome ? status() : refuse(task.what->name(), ": ", outcome.reason());
+}
+
+}  // namespace tenslet::detail

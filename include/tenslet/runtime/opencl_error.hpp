@@ -1,0 +1,33 @@
+// OpenCL's own header, and the exceptions for calls that fail.
+#pragma once
+
+// 300 is the headers' own default, and lets a host include opencl.hpp after tenslet.
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#include <CL/cl.h>
+
+#include <string>
+
+#include <tenslet/core/error.hpp>
+
+namespace tenslet {
+
+/// An OpenCL call failed.
+class opencl_error : public error {
+public:
+  opencl_error(const std::string& message, cl_int code) : error(message), code_(code) {}
+  /// OpenCL's code, such as CL_OUT_OF_RESOURCES.
+  cl_int code() const { return code_; }
+
+private:
+  cl_int code_;
+};
+
+/// The driver could not make a kernel of a program. The message ends with the compiler's log.
+class build_error : public opencl_error {
+public:
+  using opencl_error::opencl_error;
+};
+
+}  // namespace tenslet

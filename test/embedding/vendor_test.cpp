@@ -1,0 +1,57 @@
+// On NVIDIA's GPUs, kernels really use the instructions of kernels/vendor/nvidia.cl. Elsewhere they never
+// try.
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include <tenslet/tenslet.hpp>
+
+#include "example_files/scratch_folder.hpp"
+#include "support/catch.hpp"
+
+namespace vendor_instructions {
+
+using namespace tenslet;
+
+/// The binaries of NVIDIA's driver are PTX text, and the disk cache holds them as they are.
+template <class Operation>
+void check_instructions(const Operation& what, const descriptor& input, data_type type,
+                        const std::vector<std::string>& wanted, const context& owner) {
+  const scratch_folder cache;
+  owner.use_disk_cache(cache / "");
+  const prepared call =
+      prepare(owner, what, {input}, {{type, input.layout, output_shape(what, input.extents)}});
+  INFO(call.explain());
+  const bool is_nvidia = owner.device().info.platform.starts_with("NVIDIA");
+  CHECK((call.explain().find("-DPTX=1") != std::string::npos) == is_nvidia);
+  CHECK(call.fallbacks().empty());
+
+  std::string binaries;
+  for (const auto& entry : std::filesystem::directory_iterator(cache / "")) {
+    std::ifstream file(entry.path(), std::ios::binary);
+    const std::string program(std::istreambuf_iterator<char>(file), {});
+    // An entry starts with its source, and a trial uses every instruction.
+    const std::size_t code = program.find(".entry tenslet_");
+    if (code != std::string::npos) binaries += program.substr(code);
+  }
+  for (const std::string& instruction : wanted) {
+    INFO(instruction);
+    CHECK((binaries.find(instruction) != std::string::npos) == is_nvidia);
+  }
+}
+
+TEST_CASE("NVIDIA's instructions are in the programs for its GPUs, and in no others", "[long]") {
+  const context owner;
+  check_instructions(reorder(), {u8(), bfyx(), {64, 3, 720, 1280}}, f32(), {"prefetch.global.L2"}, owner);
+  check_instructions(resample<linear>({.sizes = {720, 1280}}), {u8(), byxf(), {32, 3, 1080, 1920}}, u8(),
+                     {"mad.wide.u32", "prmt.b32"}, owner);
+  check_instructions(pool<maximum>({.window = {3, 3}, .stride = {2, 2}}), {f32(), bfyx(), {64, 64, 113, 113}},
+                     f32(), {"max.NaN.f32", "cp.async.cg"}, owner);
+  const tensor<f16, bfyx> weights(owner, {64, 64, 3, 3});
+  check_instructions(convolve(weights), {f16(), byxf(), {8, 64, 56, 56}}, f16(),
+                     {"mma.sync.aligned", "cp.async.ca"}, owner);
+}
+
+}  // namespace vendor_instructions
