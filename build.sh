@@ -3,10 +3,12 @@ set -euo pipefail
 
 usage() {
   cat <<'END'
-usage: ./build.sh demo [PHOTO]   turn a JPEG or PNG, or a test chart, into a network input
-       ./build.sh test [ARG...]  build everything and run the tests, but for the long ones
-       ./build.sh long [ARG...]  the same for the long ones; arguments go to ctest
-       ./build.sh bench [ARG...] build and run tenslet-bench; arguments go to it
+usage: ./build.sh demo [PHOTO]       turn a JPEG or PNG, or a test chart, into a network input
+       ./build.sh test [ARG...]      build and run the short tests; arguments go to ctest
+       ./build.sh long [ARG...]      the same for the long tests
+       ./build.sh thorough [ARG...]  wider random sweeps, which are slow without a GPU
+       ./build.sh large [ARG...]     tensors past 2^32 elements, in up to 16 GiB of device memory
+       ./build.sh bench [ARG...]     build and run tenslet-bench; arguments go to it
 
 Each first installs the Debian or Ubuntu packages that are missing. None needs a GPU.
 TENSLET_BUILD_DIR names the build folder (default: build).
@@ -34,13 +36,13 @@ case ${1:-} in
     echo "${command[*]}" >&2
     exec "${command[@]}"
     ;;
-  test | long)
-    labels=--label-exclude
-    [[ $1 == test ]] || labels=--label-regex
+  test | long | thorough | large)
+    selection=(--label-exclude long)
+    [[ $1 == test ]] || selection=(--label-regex "$1" --build-config "$1")
     install_missing "${test_packages[@]}"
     build_target "$build" all
     exec ctest --test-dir "$build" --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --output-on-failure \
-      --no-tests=error "$labels" long "${@:2}"
+      --no-tests=error "${selection[@]}" "${@:2}"
     ;;
   bench)
     install_missing "${test_packages[@]}"

@@ -1,5 +1,5 @@
 // Every operator beyond 2^31 elements and 4 GiB. These need up to 16 GiB of device memory, so they run only
-// on request: test_embedding "[large]".
+// on request: ./build.sh large.
 //
 // A large input repeats a small one, so its output must repeat the small one's. No period is a power of two:
 // an index that wraps around lands on other values.
