@@ -1,20 +1,29 @@
-// The maximum or the sum of part of a window, and the way from there to an output element. Partial results
-// combine in any order, so kernels are free to share them between windows.
+// A `partial` is the maximum or the sum of part of a window. Partial results combine in any order, so kernels
+// are free to share them between windows. Each branch below defines, for one mode and kind of input:
+//
+//   partial        the type; PARTIAL names it too, where vectors of it exist
+//   EMPTY_PARTIAL  the result for no element
+//   partial_of     the result for one element
+//   element_of     for maxima, the way back
 //
 // WIDE_SUMS  an integer sum needs more than 32 bits
 // LONG_SUMS  a float sum must be carried, as in common/sums.cl
-// PACKED     maxima keep the width of their elements, so that a CPU's vectors hold more of them
-// PTX        NVIDIA's instructions are available
+// PACKED     integer maxima keep the width of their elements, so that a CPU's vectors hold more of them
+// PTX        NVIDIA's instructions of the set `maxima` are available
 // ARGMAX     a maximum carries its position
-//
-// Where there are vectors of partial results, PARTIAL names their scalar type.
+#pragma once
+
+#include "common/sums.cl"
+#include "common/transfer.cl"
+#include "pool/windows.cl"
+#include "vendor/nvidia.cl"
 
 #define INPUT_BYTES JOIN(INPUT_TYPE, _bytes)
 
 #if ARGMAX
 
-// The value's rank is in the high half, with both zeros alike and all NaNs on top. The low half is the
-// complement of the position, so that the first of equal values wins.
+// The high half is an int that sorts as the values do, with both zeros equal and every NaN on top. The low
+// half is the complement of the position, so that the first of equal values is the greatest.
 typedef long partial;
 #define EMPTY_PARTIAL ((long)((ulong)partial_of(LOWEST_ELEMENT) & ~(ulong)UINT_MAX))
 
@@ -120,7 +129,7 @@ INLINE partial combined(partial one, partial other) {
 #endif
 }
 
-// `carry_at` and `add_carried` for partial results, which are floats wherever those do anything.
+// `carry_at` and `add_carried` for partial results. They act only with LONG_SUMS, where a partial is a float.
 INLINE void carry_partials(index_t term, float* carried, partial* sums, int count) {
   carry_at(term, carried, (float*)sums, count);
 }
@@ -135,108 +144,4 @@ INLINE input_type neutral_element(void) {
 #else
   return 0;
 #endif
-}
-
-// What an average divides by. Kernels make one for each axis, and multiply them for each window.
-typedef struct {
-  int count;
-  float value, reciprocal;
-} divisor;
-
-INLINE divisor divisor_of(index_t counted) {
-  const int count = max((int)counted, 1);
-  const divisor made = {count, (float)count, quick_reciprocal((float)count)};
-  return made;
-}
-
-INLINE divisor product(divisor one, divisor other) {
-  const divisor made = {one.count * other.count, one.value * other.value, one.reciprocal * other.reciprocal};
-  return made;
-}
-
-#if MODE != MAXIMUM
-
-INLINE float sum_to_float(partial sum) {
-#if INPUT_BYTES == 8
-  return (float)(sum.y + (sum.x >> 32) + (sum.x >> 31 & 1)) * 0x1p32f + (float)(int)sum.x;
-#else
-  return (float)sum;
-#endif
-}
-
-// A reciprocal in two parts makes the product as good as a division. The first is a little too small, so
-// that the second is positive and an infinite sum stays infinite.
-INLINE float mean(partial sum, divisor by) {
-  const float high = by.reciprocal * (1.0f - 0x1p-20f), low = fma(-high, by.value, 1.0f) * by.reciprocal;
-  const float total = sum_to_float(sum);
-  return fma(total, high, total * low);
-}
-
-#endif
-
-#if MODE != MAXIMUM && !INPUT_IS_FLOAT
-
-// The exact quotient, rounded half to even: an estimate that is off by less than one, and its remainder.
-INLINE input_type integer_mean(partial sum, divisor by) {
-#if INPUT_BYTES == 8
-  const long high = sum.y / by.count - (sum.y % by.count < 0);
-  const ulong low = ((ulong)(sum.y - high * by.count) << 32) + (ulong)sum.x;
-  const long estimate = (long)(((ulong)high << 32) + low / by.count), twice_left = 2 * (long)(low % by.count);
-#elif WIDE_SUMS
-  const long estimate = sum / by.count, twice_left = 2 * (sum % by.count);
-#else
-  const int estimate = as_int((float)sum * by.reciprocal + ROUNDING_BIAS) - as_int(ROUNDING_BIAS);
-  const int twice_left = 2 * (sum - estimate * by.count);
-#endif
-  const int odd = (int)estimate & 1;
-  return (input_type)(estimate + (twice_left + odd > by.count) - (twice_left - odd < -by.count));
-}
-
-#endif
-
-// Finishes `count` windows that follow one another along `axis` of the output, as for epilogue_run.
-INLINE void finish_run(const epilogue_state* fused, output_type* to, const partial* from, const divisor* by,
-                       int count, coordinate first, int axis) {
-#if MODE == MAXIMUM || (!INPUT_IS_FLOAT && !OUTPUT_IS_FLOAT && !HAS_EPILOGUE)
-  input_type elements[LONGEST_RUN];
-#pragma unroll
-  for (int lane = 0; lane < count; ++lane) {
-#if MODE == MAXIMUM
-    elements[lane] = element_of(from[lane]);
-#else
-    elements[lane] = integer_mean(from[lane], by[lane]);
-#endif
-  }
-  transfer_run(fused, to, elements, count, 0, first, axis);
-#else
-  float values[LONGEST_RUN];
-#pragma unroll
-  for (int lane = 0; lane < count; ++lane) values[lane] = mean(from[lane], by[lane]);
-  epilogue_run(fused, values, count, first, axis);
-#pragma unroll
-  for (int lane = 0; lane < count; ++lane) to[lane] = output_from_float(values[lane]);
-#endif
-}
-
-INLINE output_type finished(const epilogue_state* fused, partial whole, divisor by, coordinate at) {
-  output_type result;
-  finish_run(fused, &result, &whole, &by, 1, at, AXIS_X);
-  return result;
-}
-
-// finish_run for features that share a divisor, of which only the first `elements` exist. The rest become
-// zeros.
-INLINE void finish_features(const epilogue_state* fused, output_type* to, const partial* from, divisor by,
-                            int count, int elements, coordinate first) {
-  divisor each[LONGEST_RUN];
-#pragma unroll
-  for (int lane = 0; lane < count; ++lane) each[lane] = by;
-  if (elements >= count) {
-    finish_run(fused, to, from, each, count, first, AXIS_F);
-    return;
-  }
-#pragma unroll
-  for (int lane = 0; lane < count; ++lane) {
-    to[lane] = lane < elements ? finished(fused, from[lane], by, advanced(first, AXIS_F, lane)) : 0;
-  }
 }

@@ -1,27 +1,22 @@
 // Which input positions a window covers.
 //
-// MODE      one of the three below
+// MODE      MAXIMUM, AVERAGE or AVERAGE_NO_PADDING
 // ADAPTIVE  1 if some axis has windows of unequal size
+#pragma once
+
+#include "pool/geometry.h"
 
 #define MAXIMUM 0
 #define AVERAGE 1
 #define AVERAGE_NO_PADDING 2
 
-// See pool_axis in ops/pool/definition.hpp.
-typedef struct {
-  index_t input, output, window, stride, dilation, pad_begin, pad_end, adaptive;
-} pool_axis;
-
-typedef struct {
-  pool_axis z, y, x;
-} pool_geometry;
-
-// The taps of one window that fall on the input are first, first + dilation and so on, before `end`.
-// `counted` is the axis's share of an average's divisor.
+// A tap is one position of a window. Along one axis, the taps that fall on the input are first,
+// first + dilation and so on, before `end`. An average divides by the product of the axes' `counted`.
 typedef struct {
   index_t first, end, counted;
 } taps;
 
+// How many taps, `dilation` apart, fit in `length` positions.
 INLINE index_t taps_within(index_t length, index_t dilation) {
   return length <= 0 ? 0 : dilation == 1 ? length : (length + dilation - 1) / dilation;
 }
@@ -44,12 +39,19 @@ INLINE taps taps_of(pool_axis along, index_t output) {
   return found;
 }
 
-// The axis with parameters that the compiler knows.
+// What the average at output position `at` divides by.
+INLINE index_t counted_taps(pool_geometry windows, coordinate at) {
+  return taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted *
+         taps_of(windows.x, at.x).counted;
+}
+
+// The same axis with constants in place of three of its numbers, so that the compiler can fold them.
 INLINE pool_axis fixed_axis(pool_axis along, int window, int stride, int dilation) {
   along.window = window, along.stride = stride, along.dilation = dilation;
   return along;
 }
 
+// Where a sliding window starts. Negative in the begin pad.
 INLINE index_t window_start(pool_axis along, index_t output) {
   return output * along.stride - along.pad_begin;
 }

@@ -73,10 +73,10 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
   };
   using enum pooling;
   const std::vector<form> forms{
-      {maximum, {f16(), bfzyx(), {1, 2, 4, 5, 32}}, {.window = {2, 2, 2}}},  // Folds.
+      {maximum, {f16(), bfzyx(), {1, 2, 4, 5, 32}}, {.window = {2, 2, 2}}},  // Disjoint.
       {average,
        {i8(), bfyx(), {2, 3, 7, 80}},
-       {.window = {3, 4}, .stride = {2, 4}, .pad_begin = {1, 0}}},                          // Folds of bytes.
+       {.window = {3, 4}, .stride = {2, 4}, .pad_begin = {1, 0}}},                          // Disjoint bytes.
       {maximum, {u8(), b_fs_yx_fsv16(), {1, 19, 9, 7}}, {{3, 3}, {2, 2}, {1, 1}, {1, 1}}},  // Bytes in pairs.
       {average_no_padding,
        {bf16(), byxf(), {1, 24, 5, 6}},
@@ -85,7 +85,7 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
        {f32(), bfyx(), {1, 2, 70, 41}},
        {{9, 9}, {1, 1}, {4, 4}, {4, 4}}},  // Several tiles and bands.
       {average, {f16(), bfyx(), {2, 2, 17, 16}}, {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},           // Whole planes.
-      {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Cells.
+      {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Adaptive.
       {average, {f16(), bfyx(), {3, 20, 7, 7}}, {.global = true}},      // Staged planes.
       {maximum, {i16(), bfyx(), {1, 2, 130, 131}}, {.global = true}}};  // Long windows.
   std::mt19937 random = seeded(23);
@@ -119,8 +119,8 @@ TEST_CASE("windows over pixels are whole, cut or empty", "[kernels][oclgrind]") 
       const spacing halo{.pad_begin = {0, 0, 1, 2}, .offset = 3};
       const guarded_tensor input({type, order, extents, halo}, values),
           output({type, order, exact.values.extents, halo});
-      prepare(pool(mode, given), input.tensor(), output.tensor(), {"pool_pixels"})(input.tensor(),
-                                                                                   output.tensor());
+      prepare(pool(mode, given), input.tensor(), output.tensor(), {"pool_many_features"})(input.tensor(),
+                                                                                          output.tensor());
       check_stored(output.download(), exact.values, type, 0);
     }
   }
@@ -132,7 +132,7 @@ TEST_CASE("groups share a long window, and a second launch joins their parts", "
   const host_tensor values = reference::random_tensor(random, from.type, from.extents, 30000);
   const guarded_tensor input(from, values), output(to);
   const prepared call =
-      prepare(pool<maximum>({.global = true}), input.tensor(), output.tensor(), {"pool_reduction"});
+      prepare(pool<maximum>({.global = true}), input.tensor(), output.tensor(), {"pool_large_windows"});
   CHECK_THAT(call.explain(), Catch::Matchers::ContainsSubstring("pool_join"));
   call(input.tensor(), output.tensor());
   check_stored(output.download(),
@@ -148,13 +148,13 @@ TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][
   };
   using enum pooling;
   const std::vector<family> families{
-      {"pool_planes", average_no_padding, f16(), f32(), {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},
-      {"pool_planes",
+      {"pool_unaligned", average_no_padding, f16(), f32(), {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},
+      {"pool_unaligned",
        average,
        u8(),
        u8(),
        {.window = {4, 2}, .stride = {2, 1}, .pad_begin = {1, 0}, .dilation = {1, 2}, .ceil_mode = true}},
-      {"pool_cells", maximum, i8(), i64(), {.output_size = {7, 30}, .adaptive = true}}};
+      {"pool_adaptive", maximum, i8(), i64(), {.output_size = {7, 30}, .adaptive = true}}};
   // A group has an item for each column, and a small device has few.
   const auto wide = [](std::int64_t columns) {
     return test_context().device().info.maximum_group_size < 256 ? 18 : columns;

@@ -13,13 +13,14 @@ using pool_dispatch = detail::dispatch<detail::pool_operator, static_cast<int>(M
                                        tensor<Type, From>, tensor<Type, To>>;
 
 using planar_halves = pool_dispatch<maximum, f16, bfyx>;
-static_assert(planar_halves::declined.size() == 1 && planar_halves::declined.front().name == "pool_pixels");
-static_assert(planar_halves::candidates.front().name == "pool_folds");
+static_assert(planar_halves::declined.size() == 1 &&
+              planar_halves::declined.front().name == "pool_many_features");
+static_assert(planar_halves::candidates.front().name == "pool_disjoint");
 static_assert(planar_halves::candidates.front().tiling.vector_width == 8);
 static_assert(planar_halves::candidates.back().name == "pool_reference");
 
 // A load takes 16 bytes of features, or one block.
-static_assert(pool_dispatch<maximum, f32, byxf>::candidates[0].name == "pool_columns");
+static_assert(pool_dispatch<maximum, f32, byxf>::candidates[0].name == "pool_small_windows");
 static_assert(pool_dispatch<maximum, f32, byxf>::candidates[0].tiling.vector_width == 4);
 static_assert(pool_dispatch<maximum, i8, b_fs_yx_fsv16>::candidates[0].tiling.vector_width == 16);
 static_assert(pool_dispatch<maximum, i8, b_fs_yx_fsv4>::candidates[0].tiling.vector_width == 4);
@@ -27,7 +28,7 @@ static_assert(pool_dispatch<maximum, i8, byxf, bfyx>::candidates[0].tiling.vecto
 
 // The mode and the layouts rule kernels out.
 static_assert(pool_dispatch<maximum, i64, bfyx>::declined.size() == 2);
-static_assert(pool_dispatch<average, i64, bfyx>::declined.back().name == "pool_bands");
+static_assert(pool_dispatch<average, i64, bfyx>::declined.back().name == "pool_sliding");
 static_assert(pool_dispatch<average, f32, bf8_xy16>::candidates.size() == 1);
 
 }  // namespace
@@ -59,10 +60,10 @@ TEST_CASE("a GPU stages planes whose rows are not aligned, and small adaptive wi
   };
   const pool_parameters same{{3, 3}, {1, 1}, {1, 1}, {1, 1}},
       adaptive{.output_size = {7, 7}, .adaptive = true};
-  CHECK(kernel_for(same, {8, 64, 45, 51}) == "pool_planes");
-  CHECK(kernel_for(same, {8, 64, 45, 64}) == "pool_columns");
-  CHECK(kernel_for(adaptive, {8, 64, 45, 51}) == "pool_cells");
-  CHECK(kernel_for(adaptive, {8, 64, 450, 510}) == "pool_reduction");
+  CHECK(kernel_for(same, {8, 64, 45, 51}) == "pool_unaligned");
+  CHECK(kernel_for(same, {8, 64, 45, 64}) == "pool_small_windows");
+  CHECK(kernel_for(adaptive, {8, 64, 45, 51}) == "pool_adaptive");
+  CHECK(kernel_for(adaptive, {8, 64, 450, 510}) == "pool_large_windows");
 }
 
 TEST_CASE("validate names the rule that a pooling breaks") {

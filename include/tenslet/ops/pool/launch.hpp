@@ -1,60 +1,79 @@
-// What the launches of all pooling kernels share.
+// What the planners of all pooling kernels share.
 #pragma once
 
 #include <algorithm>
-#include <string>
 
+#include <tenslet/kernels/pool/geometry.hpp>
 #include <tenslet/ops/pool/definition.hpp>
+#include <tenslet/ops/pool/geometry.hpp>
 #include <tenslet/plan/alignment.hpp>
-#include <tenslet/plan/candidate.hpp>
-#include <tenslet/plan/positional.hpp>
 #include <tenslet/plan/transfer.hpp>
 #include <tenslet/plan/walk.hpp>
 
 namespace tenslet::detail {
 
-/// See kernels/pool/windows.cl and partial.cl.
-struct pool_constants {
-  TENSLET_CONSTANTS(mode, adaptive, wide_sums, long_sums, packed, ptx, argmax);
+/// See kernels/pool/windows.cl.
+struct pool_window_constants {
+  TENSLET_CONSTANTS(mode, adaptive);
 };
 
-/// The size of the pieces if `all` is cut into as few equal ones as `most` allows.
+/// See kernels/pool/partial.cl.
+struct pool_partial_constants {
+  TENSLET_CONSTANTS(wide_sums, long_sums, packed, ptx, argmax);
+};
+
+/// For kernels that unroll their windows along y and x.
+struct unrolled_pool_constants {
+  TENSLET_CONSTANTS(window_y, stride_y, dilation_y, window_x, stride_x, dilation_x);
+};
+
+/// Cuts `all` into as few equal pieces of at most `most` as it can, and returns their size. 100 in pieces of
+/// at most 64 gives 50.
 constexpr std::int64_t balanced(std::int64_t all, std::int64_t most) {
   return ceil_divide(all, ceil_divide(all, std::max<std::int64_t>(most, 1)));
 }
 
-/// The most input positions from the start of the first of `count` windows to the end of the last.
-constexpr std::int64_t span_of(const pool_axis& along, std::int64_t count) {
-  return along.adaptive ? count * along.input / along.output + 2 : (count - 1) * along.stride + along.span();
-}
-
-/// A pooling on its way to a launch. A planner may change the options, and how the input is addressed.
+/// A pooling while it is being planned. The planner may change `options` before it starts a launch.
 struct pool_launch {
+  /// The items of a GPU that run in step. Groups are made of whole teams.
+  static constexpr std::int64_t team_size = 32;
+  /// A plain float sum of n terms is off by at most n / 2 roundings of the result. Longer ones are carried.
+  static constexpr std::int64_t longest_plain_sum = 256;
+  /// The local memory that a driver may need for itself.
+  static constexpr std::int64_t reserved_local_bytes = 64;
+
   const problem& task;
+  const target& where;
+  const pool_definition& definition;
   pool_geometry windows;
   addressing from, to;
+  /// The output's extents with its block tails.
   coordinate stored;
-  pool_constants options;
-  indices input_view;
+  kernel::view input_view, output_view;
+  pool_partial_constants options{};
   plan steps{};
 
-  [[gnu::noinline]] pool_launch(const pool_definition& pool, const problem& given)
+  pool_launch(const problem& given, const target& planned_for)
       : task(given),
-        windows(pool.geometry(given)),
+        where(planned_for),
+        definition(given.as<pool_definition>()),
+        windows(definition.geometry(given)),
         from(given.input()),
         to(given.output()),
         stored(to.stored_extents()),
-        options{pool.mode(), windows.is_adaptive(), false, false, false, false, false},
-        input_view(view_words(given.input())) {
-    // Sums of small integers stay in 32 bits as long as twice their size does.
+        input_view(kernel_view(given.input())),
+        output_view(kernel_view(given.output())) {
+    // Sums of small integers stay in 32 bits as long as twice the largest possible sum fits there.
     options.wide_sums = !is_maximum() && !is_float(task.input().type) &&
                         (input_bytes() > 2 || windows.taps() >= std::int64_t{1} << (30 - 8 * input_bytes()));
-    // The partial sums of n floats average half the whole, so the error is at most n / 2 roundings.
-    options.long_sums = !is_maximum() && is_float(task.input().type) && windows.taps() > 256;
+    options.long_sums = !is_maximum() && is_float(task.input().type) && windows.taps() > longest_plain_sum;
   }
 
-  bool is_maximum() const { return options.mode == static_cast<int>(pooling::maximum); }
+  bool is_maximum() const { return definition.mode() == static_cast<int>(pooling::maximum); }
+  bool slides_without_argmax() const { return definition.slides() && !definition.has_argmax(); }
   int input_bytes() const { return size_of(task.input().type); }
+  std::int64_t stored_features() const { return stored[slot(axis::f)]; }
+  std::int64_t usable_local_bytes() const { return where.device.local_memory_bytes - reserved_local_bytes; }
 
   /// At least the size of a kernel's `partial`.
   std::int64_t partial_bytes() const {
@@ -62,17 +81,19 @@ struct pool_launch {
     return input_bytes() == 8 ? 16 : options.wide_sums ? 8 : 4;
   }
 
-  void use_vendor_instructions(const target& where) { options.ptx = where.takes(instruction_set::maxima); }
+  /// May cost a trial build, so a planner calls it only once it has taken the problem.
+  void use_vendor_instructions() { options.ptx = where.takes(instruction_set::maxima); }
 
-  /// Whether items can load, and store, aligned runs of `width` features, which both tensors have innermost.
-  /// Loads may reach into a block tail.
-  [[gnu::noinline]] bool has_feature_runs(std::int64_t width) const {
+  /// Whether items can load and store aligned runs of `width` features, where both tensors have features
+  /// innermost. Loads may reach into a block tail.
+  bool has_feature_runs(std::int64_t width) const {
     return from[axis::f].stored() % width == 0 && to[axis::f].stored() % width == 0 &&
            runs_are_aligned(task.input(), width) && runs_are_aligned(task.output(), width);
   }
 
-  /// If there is one window, over evenly spaced pixels, presents them as one long column.
-  [[gnu::noinline]] bool flatten_whole_window() {
+  /// If one window covers all pixels, and those are evenly spaced, presents them as one long column: a 7 by 7
+  /// window becomes 49 by 1. Otherwise changes nothing, and returns false.
+  bool flatten_whole_window() {
     std::int64_t length = 1;
     for (std::size_t each = 3; each-- > 0;) {
       const pool_axis& along = windows.axes[each];
@@ -84,56 +105,52 @@ struct pool_launch {
       length *= along.input;
     }
     windows = {};
-    windows.axes[1] = {{length, 1, length, length}};
-    input_view[1 + slot(axis::y)] = from[axis::x].stride;
+    windows.axes[1] = {{.input = length, .output = 1, .window = length, .stride = length}};
+    input_view.strides.stride[slot(axis::y)] = from[axis::x].stride;
     return true;
   }
 
-  /// Starts a launch with the arguments `input`, `input_view`, `output`, `output_view` and `windows`.
-  [[gnu::noinline]] positional_builder start(std::string_view kernel,
-                                             std::initializer_list<std::string_view> files,
-                                             std::size_t output = 0) {
-    indices words;
+  /// Starts a launch that writes the first output, with its epilogue and the options that all kernels read.
+  launch_builder start() {
     for (const pool_axis& along : windows.axes) {
-      words.insert(words.end(), {along.input, along.output, along.window, along.stride, along.dilation,
-                                 along.pad_begin, along.pad_end, along.adaptive ? 1 : 0});
       const std::int64_t reach = capped_product(along.output, along.adaptive ? along.input : along.stride);
       steps.wide_indices =
           steps.wide_indices || reach + along.span() + along.pad_begin + along.pad_end > INT32_MAX / 2;
     }
-    std::string source =
-        text(sources::common_transfer, sources::common_sums, sources::pool_windows, sources::pool_partial);
-    for (const std::string_view file : files) source += file;
-    positional_builder builder(steps, kernel, {source});
-    builder.constants(options)
-        .constants(saturating_transfer(task.input().type, task.outputs[output].type))
-        .declare("input", {task.input().type, task.input().layout})
-        .buffer("input", input_buffer())
-        .numbers("view", "input_view", input_view)
-        .tensor("output", output_buffer(output), task.outputs[output])
-        .numbers("pool_geometry", "windows", words);
+    launch_builder builder(steps, where);
+    builder.constants(window_constants())
+        .constants(options)
+        .constants(saturating_transfer(task.input().type, task.output().type))
+        .fuse(task);
     return builder;
   }
-};
 
-/// What the tuned poolings have in common.
-struct strided_pool_kernel : kernel_defaults {
-  static constexpr std::string_view refusal(const signature& tags) {
-    for (const axis which : {axis::z, axis::y, axis::x, axis::plane}) {
-      if (tags.input.layout.block(which) > 1 || tags.output.layout.block(which) > 1)
-        return "needs spatial axes without blocks";
-    }
-    return {};
+  pool_window_constants window_constants() const {
+    return {.mode = definition.mode(), .adaptive = windows.is_adaptive()};
   }
 
-  /// The features in one load, and in at most two stores, where both tensors have them innermost.
-  static constexpr int feature_run(const signature& tags) {
-    if (tags.input.innermost() != axis::f || tags.output.innermost() != axis::f) return 1;
-    std::int64_t width = std::min(16 / tags.input.bytes(), 32 / tags.output.bytes());
-    for (const int block : {tags.input.layout.block(axis::f), tags.output.layout.block(axis::f)}) {
-      if (block > 1) width = power_of_two_in(block, width);
-    }
-    return static_cast<int>(width);
+  unrolled_pool_constants unrolled_constants() const {
+    const pool_axis &y = windows.y(), &x = windows.x();
+    return {.window_y = y.window,
+            .stride_y = y.stride,
+            .dilation_y = y.dilation,
+            .window_x = x.window,
+            .stride_x = x.stride,
+            .dilation_x = x.dilation};
+  }
+
+  kernel::pool_geometry windows_argument() const {
+    const auto argument_of = [](const pool_axis& along) {
+      return kernel::pool_axis{.input = along.input,
+                               .output = along.output,
+                               .window = along.window,
+                               .stride = along.stride,
+                               .dilation = along.dilation,
+                               .pad_begin = along.pad_begin,
+                               .pad_end = along.pad_end,
+                               .adaptive = along.adaptive};
+    };
+    return {.z = argument_of(windows.z()), .y = argument_of(windows.y()), .x = argument_of(windows.x())};
   }
 };
 

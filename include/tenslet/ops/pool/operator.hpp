@@ -1,13 +1,8 @@
 // The pooling operations, and the kernels that serve them.
 #pragma once
 
-#include <tenslet/ops/pool/bands.hpp>
-#include <tenslet/ops/pool/lines.hpp>
-#include <tenslet/ops/pool/pixels.hpp>
-#include <tenslet/ops/pool/planes.hpp>
-#include <tenslet/ops/pool/reduction.hpp>
-#include <tenslet/ops/pool/reference.hpp>
-#include <tenslet/ops/pool/sliding.hpp>
+#include <tenslet/ops/pool/definition.hpp>
+#include <tenslet/ops/pool/kernels.hpp>
 #include <tenslet/plan/operation.hpp>
 
 namespace tenslet {
@@ -18,8 +13,9 @@ concept at_most_five_dimensions = pool_definition::refusal({In::tags, Out::tags}
 
 struct pool_operator : pool_definition {
   using pool_definition::pool_definition;
-  using kernels = kernel_list<pool_folds, pool_planes, pool_columns, pool_separable, pool_cells,
-                              pool_reduction, pool_pixels, pool_bands, pool_lines, pool_reference>;
+  using kernels =
+      kernel_list<pool_disjoint, pool_unaligned, pool_small_windows, pool_overlapping, pool_adaptive,
+                  pool_large_windows, pool_many_features, pool_sliding, pool_general, pool_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {
@@ -29,18 +25,24 @@ struct pool_operator : pool_definition {
 
 }  // namespace detail
 
-/// Integers stay exact: without an epilogue, an integer average is the exact quotient, rounded half to even.
+/// The operation that reduces each window of a tensor of 4 or 5 axes to its `maximum`, `average` or
+/// `average_no_padding`, and then applies `fused`.
+///
+/// Integers are summed exactly. Between integer types and without an epilogue, an average is the exact
+/// quotient, rounded half to even.
 template <pooling_tag Mode>
 auto pool(const pool_parameters& parameters, const epilogue& fused = {}) {
   return operation<detail::pool_operator, static_cast<int>(Mode::value)>({Mode::value, parameters}, fused);
 }
 
+/// The same as `pool<Mode>`, for a mode that is known only at run time.
 inline auto pool(pooling mode, const pool_parameters& parameters, const epilogue& fused = {}) {
   return operation<detail::pool_operator, detail::run_time_mode>({mode, parameters}, fused);
 }
 
-/// `pool<maximum>` with a second output, i32 or i64: where each window's first maximum lies in the whole
-/// input, counted in logical order. A window that holds no element gives -1.
+/// The operation `pool<maximum>` with a second output, of i32 or i64: the position of each window's first
+/// maximum. Positions number all elements of the input in logical order, whatever its layout. A window that
+/// holds no element gives -1.
 inline auto pool_with_argmax(const pool_parameters& parameters, const epilogue& fused = {}) {
   return operation<detail::pool_operator, static_cast<int>(pooling::maximum)>(
       {pooling::maximum, parameters, true}, fused);
