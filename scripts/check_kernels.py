@@ -91,8 +91,10 @@ def main() -> int:
         parts = list(pool.map(compile_whole, programs, (folder / f"{n}.d" for n in range(len(programs)))))
         users: dict[Path, list[Program]] = {}
         for program, files in zip(programs, parts, strict=True):
+            has_input = any(option.startswith("-DINPUT_TYPE=") for option in program.options)
             for file in files or []:
-                users.setdefault(file, []).append(program)
+                if has_input or file.name != "tensor.cl":  # Alone, it stands for the input.
+                    users.setdefault(file, []).append(program)
 
         database = [
             {"directory": str(KERNELS), "file": str(file), "arguments": command_alone(file, own[0])}
