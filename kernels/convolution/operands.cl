@@ -1,11 +1,11 @@
-// What is multiplied and what is summed. MATRIX: operands keep the input's type, for the matrix instruction.
-// Otherwise they are converted to the type of the sums, which is int if INTEGER_SUMS and float if not.
+// An operand is an input element in the form in which it is multiplied.
+//
+// MATRIX          operands keep the input's type, for the matrix instruction. Otherwise they are `sum_type`.
+// HAS_ZERO_POINT  the input may have a zero point other than 0
+#pragma once
 
-#if INTEGER_SUMS
-typedef int sum_type;
-#else
-typedef float sum_type;
-#endif
+#include "common/input.cl"
+#include "convolution/sum_type.cl"
 
 #if MATRIX
 typedef input_type operand_type;
@@ -13,10 +13,10 @@ typedef input_type operand_type;
 typedef sum_type operand_type;
 #endif
 
-// A chunk is 16 bytes of operands that are neighbours in the sum: the unit in which they move.
+// Operands move in chunks: 16 bytes of them that follow one another in the sum.
 #define CHUNK_LENGTH ((int)(16 / sizeof(operand_type)))
 
-// The word at `position` of a list of operands. A union would put the list in memory on a GPU.
+// The 32-bit word at `position` of a list of operands. A union would make a GPU keep the list in memory.
 INLINE uint packed_word(const operand_type* operands, int position) {
 #if MATRIX
   return input_word(operands, position);
@@ -29,7 +29,7 @@ INLINE uint word_of(uint4 words, int number) {
   return number == 0 ? words.x : number == 1 ? words.y : number == 2 ? words.z : words.w;
 }
 
-// The matrix instruction takes the input as it is; its sums start with the zero point's share taken off.
+// The matrix instruction multiplies the input as it is. lay_starts.cl accounts for the zero point.
 INLINE operand_type operand_of(input_type element, int zero_point) {
 #if MATRIX
   return element;
@@ -42,22 +42,5 @@ INLINE operand_type operand_of(input_type element, int zero_point) {
 #endif
 }
 
-// What stands for a position outside the input.
+// The operand for a position outside the input: one that adds nothing to the result.
 INLINE operand_type absent_operand(int zero_point) { return MATRIX && HAS_ZERO_POINT ? zero_point : 0; }
-
-// Turns the sums of `count` features, from `at.f` on, into outputs.
-INLINE void finish_sums(output_type* results, const epilogue_state* fused, const sum_type* sums, int count,
-                        coordinate at) {
-  if (INTEGER_SUMS && (HAS_INTEGER_STEPS || !HAS_EPILOGUE)) {
-#pragma unroll
-    for (int i = 0; i < count; ++i)
-      results[i] = finish_integer(fused, exactly(sums[i]), HALF_TO_EVEN, advanced(at, AXIS_F, i));
-    return;
-  }
-  float values[LONGEST_RUN];
-#pragma unroll
-  for (int i = 0; i < count; ++i) values[i] = sums[i];
-  epilogue_run(fused, values, count, at, AXIS_F);
-#pragma unroll
-  for (int i = 0; i < count; ++i) results[i] = output_from_float(values[i]);
-}

@@ -1,82 +1,70 @@
-// Reads the operands of a convolution as the rows of a matrix: a row for each output pixel, made of the
-// pieces that ops/convolution/pieces.hpp lists. A piece is PIECE_LENGTH adjacent features of one tap.
+// Reads the input as a matrix with a row for each output pixel. A row is made of the pieces that pieces.h
+// lists: PIECE_LENGTH adjacent features of one tap each.
 //
-// Without BOUNDS_TESTS the input has a halo of zeros wherever a window leaves it. With RAGGED, some pieces
-// are shorter than the others, and what lies behind them must not be read.
+// BOUNDS_TESTS  windows may leave the input, and it has no halo of zeros
+// INVERSE       it is a deconvolution
+// RAGGED        some pieces are shorter than the others, and what lies behind those must not be read
+#pragma once
 
-typedef int4 piece;  // x: offset; y and z: shift along x and y; w: shift along z * 256 + length.
+#include "convolution/operands.cl"
+#include "convolution/pieces.h"
+#include "convolution/product.cl"
+#include "convolution/runs.cl"
 
-INLINE int length_of(piece part) { return part.w & 255; }
+// A `piece_read`, as a vector so that it takes one load.
+typedef int4 piece;
 
-typedef struct {
-  int first_step, steps, x, y, z;
-} phase;
+INLINE int offset_of(piece part) { return part.s0; }
+INLINE int shift_x_of(piece part) { return part.s1; }
+INLINE int shift_y_of(piece part) { return part.s2; }
+INLINE int shift_z_of(piece part) { return part.s3 >> 8; }
+INLINE int length_of(piece part) { return part.s3 & 255; }
 
-// The pixels of one phase, numbered with x fastest and the batch slowest.
-typedef struct {
-  divider x, y, z;
-} pixel_grid;
-
-typedef struct {
-  index_t pixels, steps, group_outputs, zero_point;
-  index_t input_step_z, input_step_y, input_step_x;
-  index_t output_step_z, output_step_y, output_step_x;
-} product_sizes;
-
-INLINE coordinate pixel_at(index_t number, const pixel_grid* grid) {
-  coordinate at = {0};
-  at.x = take_digit(&number, grid->x);
-  at.y = take_digit(&number, grid->y);
-  if (INPUT_RANK == 5) at.z = take_digit(&number, grid->z);
-  at.b = number;
-  return at;
-}
-
-// Where a phase's pixel goes. False if the phase has no such pixel.
-INLINE bool find_output(index_t number, const pixel_grid* grid, const product_sizes* sizes, const phase* own,
+// Finds the output position of a phase's pixel. False if the phase has no such pixel.
+INLINE bool find_output(index_t number, const convolution_product* product, const convolution_phase* phase,
                         const view* output, coordinate* at) {
-  *at = pixel_at(number, grid);
+  *at = pixel_at(number, &product->grid);
 #if INVERSE
-  at->x = at->x * sizes->output_step_x + own->x;
-  at->y = at->y * sizes->output_step_y + own->y;
-  at->z = at->z * sizes->output_step_z + own->z;
-  return number < sizes->pixels & at->x < output->extent.x & at->y < output->extent.y &
+  at->x = at->x * product->in_output.x + phase->x;
+  at->y = at->y * product->in_output.y + phase->y;
+  at->z = at->z * product->in_output.z + phase->z;
+  return number < product->pixels & at->x < output->extent.x & at->y < output->extent.y &
          at->z < output->extent.z;
 #else
-  return number < sizes->pixels;
+  return number < product->pixels;
 #endif
 }
 
-// The input position to which a row's shifts are added.
+// A row of the matrix: the input position that its pieces' offsets and shifts are added to.
 typedef struct {
   index_t offset;
   int x, y, z;
 } row;
 
-// A pixel that does not exist reads what the first one reads, which is always safe.
-INLINE row row_of(index_t number, const pixel_grid* grid, const product_sizes* sizes, const phase* own,
+// A pixel that does not exist gets the row of pixel 0, which is always safe to read.
+INLINE row row_of(index_t number, const convolution_product* product, const convolution_phase* phase,
                   const view* input, const view* output) {
   coordinate at;
-  at = pixel_at(find_output(number, grid, sizes, own, output, &at) ? number : 0, grid);
-  at.x *= sizes->input_step_x;
-  at.y *= sizes->input_step_y;
-  at.z *= sizes->input_step_z;
+  at = pixel_at(find_output(number, product, phase, output, &at) ? number : 0, &product->grid);
+  at.x *= product->in_input.x;
+  at.y *= product->in_input.y;
+  at.z *= product->in_input.z;
   return (row){input_offset(*input, at), at.x, at.y, at.z};
 }
 
 INLINE bool is_present(row from, piece part, const view* input) {
   bool present = length_of(part) != 0;
 #if BOUNDS_TESTS
-  present &=
-      (uint)(from.x + part.y) < (uint)input->extent.x & (uint)(from.y + part.z) < (uint)input->extent.y;
-  if (INPUT_RANK == 5) present &= (uint)(from.z + (part.w >> 8)) < (uint)input->extent.z;
+  present &= (uint)(from.x + shift_x_of(part)) < (uint)input->extent.x;
+  present &= (uint)(from.y + shift_y_of(part)) < (uint)input->extent.y;
+  if (INPUT_RANK == 5) present &= (uint)(from.z + shift_z_of(part)) < (uint)input->extent.z;
 #endif
   return present;
 }
 
 INLINE void read_piece(const global input_type* input, const view* input_view, row from, piece part,
                        int zero_point, operand_type operands[PIECE_LENGTH]) {
-  const global input_type* source = input + (from.offset + part.x);
+  const global input_type* source = input + (from.offset + offset_of(part));
   const bool present = is_present(from, part, input_view);
   input_type elements[PIECE_LENGTH] = {0};
   if (present) read_run(elements, source, RAGGED ? length_of(part) : PIECE_LENGTH);

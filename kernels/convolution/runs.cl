@@ -1,10 +1,17 @@
-// Reads and writes runs of adjacent features, each with one instruction where it is whole and aligned.
+// Reads and writes runs of adjacent features. A run that is whole and aligned takes one instruction.
 //
-// An input run has PIECE_LENGTH elements, and an output run RUN_LENGTH. With ALIGNED_RUNS the elements of a
-// whole output run are adjacent and aligned; with WHOLE_RUNS there is no other kind. Without WIDE_ACCESS no
-// alignment is promised to the compiler: a CPU's buffer may start anywhere.
+// PIECE_LENGTH  the features in a run of the input
+// RUN_LENGTH    the features in a run of the output
+// WHOLE_RUNS    no output run is cut short by the end of the features
+// ALIGNED_RUNS  the elements of each whole output run are adjacent in memory, and aligned
+// WIDE_ACCESS   the compiler may rely on that alignment. Not on a CPU, whose buffers can start anywhere.
+#pragma once
 
-// Elements past `length` are zero: a block tail may hold NaN, and a buffer may end there.
+#include "common/epilogue.cl"
+#include "common/input.cl"
+#include "convolution/sum_type.cl"
+
+// Elements past `length` become zeros unread: a block tail may hold NaN, or the buffer may end there.
 INLINE void read_run(input_type elements[PIECE_LENGTH], const global input_type* source, int length) {
   if (length >= PIECE_LENGTH) {
     input_load_run(elements, source, PIECE_LENGTH, WIDE_ACCESS ? PIECE_LENGTH : 1);
@@ -14,7 +21,24 @@ INLINE void read_run(input_type elements[PIECE_LENGTH], const global input_type*
   for (int i = 0; i < PIECE_LENGTH; ++i) elements[i] = i < length ? source[i] : 0;
 }
 
-// Finishes the sums of the features from `at.f` on, of which `room` exist, and at least one.
+// Turns the sums of `count` features, from `at.f` on, into outputs.
+INLINE void finish_sums(output_type* results, const epilogue_state* fused, const sum_type* sums, int count,
+                        coordinate at) {
+  if (INTEGER_SUMS && (HAS_INTEGER_STEPS || !HAS_EPILOGUE)) {
+#pragma unroll
+    for (int i = 0; i < count; ++i)
+      results[i] = finish_integer(fused, exactly(sums[i]), HALF_TO_EVEN, advanced(at, AXIS_F, i));
+    return;
+  }
+  float values[LONGEST_RUN];
+#pragma unroll
+  for (int i = 0; i < count; ++i) values[i] = sums[i];
+  epilogue_run(fused, values, count, at, AXIS_F);
+#pragma unroll
+  for (int i = 0; i < count; ++i) results[i] = output_from_float(values[i]);
+}
+
+// The same for one run. `room` features exist from `at.f` on, and that is at least one.
 INLINE void finish_run(output_type results[RUN_LENGTH], const epilogue_state* fused,
                        const sum_type sums[RUN_LENGTH], coordinate at, index_t room) {
 #if WHOLE_RUNS

@@ -1,5 +1,4 @@
-// The functions of the tensor of positions, such as argmax_offset, made from its options, such as
-// ARGMAX_TYPE.
+// The functions of the argmax tensor, such as argmax_offset, made from its options, such as ARGMAX_TYPE.
 #pragma once
 
 #define TENSOR(name) argmax_##name

@@ -2,6 +2,7 @@
 
 #include <tenslet/api/arrange.hpp>
 #include <tenslet/api/convolution.hpp>
+#include <tenslet/ops/convolution/features.hpp>
 
 #include "reference/convolution.hpp"
 #include "support/properties.hpp"
@@ -34,15 +35,15 @@ const std::vector<std::pair<family, std::vector<kernel_choice>>> families{
      {{"convolution_tiled_unchecked", 16}, {"convolution_panel_unchecked"}, {"convolution_reference"}}},
     {{"f16 with dirty block tails", false, f16{}, f16{}, f16{}, b_fs_yx_fsv16{}, b_fs_yx_fsv32{}, 1, 9, 35,
       true},
-     {{"convolution_matrix_unchecked", 8}, {"convolution_panel"}}},
+     {{"convolution_tiled_matrix_unchecked", 8}, {"convolution_panel"}}},
     {{"planar groups", false, f32{}, f16{}, bf16{}, bfyx{}, yxfb{}, 3, 5, 7, false, 0, true},
      {{"convolution_tiled", 8, true}, {"convolution_panel", 0, true}}},
     {{"f32 deconvolution", true, f32{}, f32{}, f32{}, bs_fs_yx_bsv16_fsv16{}, byxf{}, 2, 8, 12, true},
      {{"convolution_tiled_unchecked", 8}, {"convolution_panel_unchecked"}, {"convolution_reference"}}},
     {{"u8 with a zero point", false, u8{}, i8{}, i32{}, b_fs_yx_fsv32{}, bfyx{}, 1, 21, 10, true, 131},
-     {{"convolution_matrix", 8}, {"convolution_panel"}, {"convolution_reference"}}},
+     {{"convolution_tiled_matrix", 8}, {"convolution_panel"}, {"convolution_reference"}}},
     {{"an f16 image", false, f16{}, f16{}, f16{}, bfyx{}, byxf{}, 1, 3, 24},
-     {{"convolution_matrix_stem"}, {"convolution_stem"}}},
+     {{"convolution_stem_matrix"}, {"convolution_stem"}}},
     {{"depthwise", false, f16{}, f16{}, f32{}, byxf{}, b_fs_yx_fsv4{}, 21, 1, 1, true, 0, false, 24},
      {{"convolution_depthwise_unchecked", 4}, {"convolution_depthwise"}}},
     {{"groups of two", false, i8{}, i8{}, i32{}, byxf{}, byxf{}, 5, 2, 2, false, -3},

@@ -1,4 +1,5 @@
 #include <tenslet/api/convolution.hpp>
+#include <tenslet/ops/convolution/pieces.hpp>
 
 #include "support/properties.hpp"
 

@@ -1,4 +1,6 @@
 // Fusion, layouts, reorders and padding, each alone and without a device.
+#include <tenslet/ops/convolution/features.hpp>
+
 #include "building.hpp"
 
 namespace graph_tests {

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <set>
 
+#include <tenslet/ops/convolution/features.hpp>
+
 #include "session.hpp"
 #include "support/guarded_tensor.hpp"
 

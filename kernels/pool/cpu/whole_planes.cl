@@ -1,5 +1,4 @@
-// Global pooling on a CPU, where each plane is one run in memory. An item pools a few planes, a vector at a
-// time.
+// Global pooling on a CPU, where each plane is one run in memory. An item pools a few planes.
 
 #include "common/walk.cl"
 #include "pool/cpu/lines.cl"

@@ -83,8 +83,7 @@ INLINE void join_bundle(piece* bundle, const piece* loaded, bool is_first) {
     bundle[each] = is_first ? loaded[each] : joined(bundle[each], loaded[each]);
 }
 
-// How many elements apart neighbours are along a spatial axis. For the innermost axis, that is the
-// constant 1.
+// How many elements apart neighbours are along a spatial axis. For the innermost, that is a constant.
 INLINE index_t input_step(view tensor, int axis) {
   return input_term(axis, 1, 0, component(tensor.strides.stride, axis));
 }

@@ -1,40 +1,20 @@
-// The parameters of convolution and deconvolution, and the geometry that they give a pair of shapes.
+// The windows and groups that a convolution's parameters give a pair of shapes, and the rules for them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <string_view>
 
-#include <tenslet/core/epilogue.hpp>
-#include <tenslet/core/window.hpp>
+#include <tenslet/core/descriptor.hpp>
+#include <tenslet/ops/convolution/parameters.hpp>
 #include <tenslet/ops/convolution/window.hpp>
 
-namespace tenslet {
-
-/// Lists have an entry for each spatial axis; a shorter list describes the innermost axes.
-struct convolution_parameters {
-  shape stride{};
-  shape dilation{};
-  shape pad_begin{};
-  shape pad_end{};
-  /// Replaces the pads with those that give ceil(input / stride) outputs; in a deconvolution, input * stride.
-  tenslet::auto_pad auto_pad = auto_pad::none;
-  /// Deconvolution only: further outputs at the end of each axis.
-  shape output_padding{};
-  /// Replaces the output size that the pads would give. Windows still start at -pad_begin; with `auto_pad`,
-  /// they are centred on this size.
-  shape output_size{};
-  std::int64_t groups = 1;
-  /// Added before the epilogue. With 8-bit weights, an integer tensor of {1, F, 1, 1} is added exactly.
-  std::optional<operand> bias{};
-  /// Subtracted from every element of an 8-bit input. Positions outside the input then count as 0.
-  std::int32_t input_zero_point = 0;
-};
-
-namespace detail {
+namespace tenslet::detail {
 
 struct convolution_geometry {
+  /// It is a deconvolution.
   bool inverse = false;
   std::int64_t batch = 0;
   std::int64_t groups = 1;
@@ -44,8 +24,12 @@ struct convolution_geometry {
   /// z, y, x.
   std::array<axis_window, 3> axes{};
 
-  std::int64_t taps() const { return axes[0].window * axes[1].window * axes[2].window; }
-  std::int64_t output_pixels() const { return batch * axes[0].output * axes[1].output * axes[2].output; }
+  const axis_window& z() const { return axes[0]; }
+  const axis_window& y() const { return axes[1]; }
+  const axis_window& x() const { return axes[2]; }
+
+  std::int64_t taps() const { return z().window * y().window * x().window; }
+  std::int64_t output_pixels() const { return batch * z().output * y().output * x().output; }
   std::int64_t features() const { return groups * group_outputs; }
 
   shape output_extents(std::size_t rank) const {
@@ -90,15 +74,18 @@ inline void require_window_lists(const convolution_parameters& given, std::size_
   }
 }
 
-/// The axis that lies `depth` places from the end of the shapes.
+/// The windows along one axis. `depth` counts from the last: 0 is x, 1 is y and 2 is z.
 inline axis_window axis_window_of(const convolution_parameters& given, bool inverse, const shape& input,
                                   const shape& weights, std::size_t depth) {
   const auto entry = [&](const shape& list, std::int64_t otherwise) {
     return depth < list.size() ? list[list.size() - 1 - depth] : otherwise;
   };
-  axis_window axis{entry(input, 1),          0,
-                   entry(weights, 1),        entry(given.stride, 1),
-                   entry(given.dilation, 1), entry(given.pad_begin, 0)};
+  axis_window axis{.input = entry(input, 1),
+                   .output = 0,
+                   .window = entry(weights, 1),
+                   .stride = entry(given.stride, 1),
+                   .dilation = entry(given.dilation, 1),
+                   .pad_begin = entry(given.pad_begin, 0)};
   if (axis.window < 1 || axis.window > window_limit) {
     fail("the window of the weights ", weights, " must lie between 1 and ", window_limit);
   }
@@ -135,8 +122,11 @@ inline convolution_geometry geometry_of(const convolution_parameters& given, boo
     fail("the weights ", weights, " do not divide into ", given.groups, " groups");
   }
   const std::int64_t share = weights[0] / given.groups;
-  convolution_geometry geometry{inverse, input[0], given.groups, inverse ? share : weights[1],
-                                inverse ? weights[1] : share};
+  convolution_geometry geometry{.inverse = inverse,
+                                .batch = input[0],
+                                .groups = given.groups,
+                                .group_inputs = inverse ? share : weights[1],
+                                .group_outputs = inverse ? weights[1] : share};
   if (capped_product(given.groups, geometry.group_inputs) != input[1]) {
     fail("the weights ", weights, " with groups = ", given.groups, " read ",
          capped_product(given.groups, geometry.group_inputs), " features, but the input ", input, " has ",
@@ -150,5 +140,4 @@ inline convolution_geometry geometry_of(const convolution_parameters& given, boo
   return geometry;
 }
 
-}  // namespace detail
-}  // namespace tenslet
+}  // namespace tenslet::detail

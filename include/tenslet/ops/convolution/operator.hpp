@@ -4,38 +4,23 @@
 #include <concepts>
 
 #include <tenslet/core/steps.hpp>
-#include <tenslet/ops/convolution/depthwise.hpp>
-#include <tenslet/ops/convolution/panel.hpp>
-#include <tenslet/ops/convolution/reference.hpp>
-#include <tenslet/ops/convolution/stem.hpp>
-#include <tenslet/ops/convolution/tiled.hpp>
+#include <tenslet/ops/convolution/definition.hpp>
+#include <tenslet/ops/convolution/kernels.hpp>
+#include <tenslet/ops/convolution/window.hpp>
 #include <tenslet/plan/operation.hpp>
 
 namespace tenslet {
 namespace detail {
 
-constexpr std::string_view convolution_refusal(const signature& tags) {
-  if (tags.input.layout.rank() > 5) return "takes at most 3 spatial axes";
-  return tags.input.layout.rank() != tags.output.layout.rank() ? "the input and the output differ in rank"
-                                                               : "";
-}
-
 template <class In, class Out>
-concept have_one_rank_of_4_or_5 = convolution_refusal({In::tags, Out::tags}).empty();
+concept have_one_rank_of_4_or_5 = convolution_definition::refusal({In::tags, Out::tags}).empty();
 
 struct convolution_operator : convolution_definition {
   using convolution_definition::convolution_definition;
-  using kernels =
-      kernel_list<depthwise_convolution<borders::zero_halo>, depthwise_convolution<borders::tested>,
-                  stem_convolution<multiplier::matrix>, stem_convolution<multiplier::portable>,
-                  tiled_convolution<multiplier::matrix, borders::zero_halo>,
-                  tiled_convolution<multiplier::matrix, borders::tested>,
-                  tiled_convolution<multiplier::portable, borders::zero_halo>,
-                  tiled_convolution<multiplier::portable, borders::tested>,
-                  panel_convolution<borders::zero_halo>, panel_convolution<borders::tested>,
-                  convolution_reference>;
-
-  static constexpr std::string_view refusal(const signature& tags) { return convolution_refusal(tags); }
+  using kernels = kernel_list<convolution_depthwise_unchecked, convolution_depthwise, convolution_stem_matrix,
+                              convolution_stem, convolution_tiled_matrix_unchecked, convolution_tiled_matrix,
+                              convolution_tiled_unchecked, convolution_tiled, convolution_panel_unchecked,
+                              convolution_panel, convolution_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {
@@ -44,7 +29,7 @@ struct convolution_operator : convolution_definition {
   }
 };
 
-/// Weights are a tensor; or just a descriptor, which is enough to validate and to work out shapes and halos.
+/// A tensor, or only its descriptor.
 template <class Weights>
 concept weights_source =
     std::same_as<Weights, descriptor> || requires(const Weights& tensor) { tensor.bound(); };
@@ -65,26 +50,31 @@ auto convolution_with(bool inverse, const Weights& weights, const convolution_pa
 
 }  // namespace detail
 
-/// `weights` is {outputs, inputs / groups, (z,) y, x}, in any layout. They are floats, or i8 for an 8-bit
-/// input, whose products are then summed in i32. A prepared operation reads weights and bias when it is
-/// prepared.
+/// The operation that convolves a tensor of 4 or 5 axes with `weights`, and then applies `fused`.
+///
+/// `weights` is a tensor of {outputs, inputs / groups, (z,) y, x}, in any layout. Its descriptor alone is
+/// enough for `validate`, `output_shape` and `needed_halo`. Float weights are summed in f32. Weights of i8
+/// need an 8-bit input, and are summed exactly.
+///
+/// A prepared operation keeps the weights and the bias as they were when it was prepared.
 template <detail::weights_source Weights>
 auto convolve(const Weights& weights, const convolution_parameters& parameters = {},
               const epilogue& fused = {}) {
   return detail::convolution_with(false, weights, parameters, fused);
 }
 
-/// The transposed convolution. `weights` is {inputs, outputs / groups, (z,) y, x}.
+/// The transposed convolution, in which each input adds to a window of outputs. It is like `convolve`, except
+/// that `weights` is {inputs, outputs / groups, (z,) y, x}.
 template <detail::weights_source Weights>
 auto deconvolve(const Weights& weights, const convolution_parameters& parameters = {},
                 const epilogue& fused = {}) {
   return detail::convolution_with(true, weights, parameters, fused);
 }
 
-/// The padding of zeros with which an input of these extents is read without bounds tests.
+/// How far a convolution or deconvolution reads past an input of these extents. If the input has that much
+/// padding, and its spacing promises `zero_padding`, the operation can run without bounds tests.
 inline halo needed_halo(const operation<detail::convolution_operator>& what, const shape& input) {
-  const detail::convolution_definition& rules = what.definition();
-  return detail::in_name_of(rules, [&] { return rules.geometry(input).needed_halo(input.size()); });
+  return what.definition().needed_halo(input);
 }
 
 }  // namespace tenslet

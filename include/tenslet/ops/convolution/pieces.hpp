@@ -1,5 +1,13 @@
-// Turns a convolution into a matrix product, by listing what each output pixel reads. The tables that say so
-// are how one kernel serves every window, stride, dilation, group and layout, and deconvolution too.
+// Turns a convolution into a matrix product, by listing what each output pixel reads. With these tables one
+// kernel serves every window, stride, dilation, group and layout, and deconvolution too.
+//
+//   piece  a few adjacent input features at one tap of the window, which are read together
+//   step   the pieces that a kernel multiplies in one round of its loop
+//   phase  the output pixels that use the same taps
+//
+// A convolution has one phase. A deconvolution has one for each remainder of the output position by the
+// stride: with a stride of 2 and a window of 4, even outputs use taps 0 and 2, and odd outputs taps 1 and 3.
+// So it never multiplies the zeros between its inputs.
 #pragma once
 
 #include <algorithm>
@@ -8,16 +16,18 @@
 #include <cstdint>
 #include <vector>
 
+#include <tenslet/core/addressing.hpp>
+#include <tenslet/kernels/convolution/pieces.hpp>
 #include <tenslet/ops/convolution/geometry.hpp>
 
 namespace tenslet::detail {
 
-/// The outputs of one axis that use the same taps. A convolution has one phase. A deconvolution has one for
-/// each remainder of the output position by the stride, so it never multiplies the zeros between its inputs.
+/// The taps that a phase uses along one axis.
 struct axis_phase {
   struct tap {
     std::int64_t number;
-    /// The phase's pixel `p` reads input `p * step + shift`, where `step` is a convolution's stride, or 1.
+    /// The phase's pixel `p` reads input `p * stride + shift` in a convolution, and `p + shift` in a
+    /// deconvolution.
     std::int64_t shift;
   };
   std::vector<tap> taps;
@@ -34,33 +44,9 @@ inline std::vector<axis_phase> phases_of(const axis_window& axis, bool inverse) 
   return phases;
 }
 
-/// These three mirror the structs of kernels/convolution/pieces.cl.
-struct piece_read {
-  std::int32_t offset = 0;
-  std::int32_t x = 0;
-  std::int32_t y = 0;
-  /// z * 256 + the number of features that exist; 0 in the pieces that only fill up a step.
-  std::int32_t z_and_count = 0;
-};
-
-struct piece_weights {
-  std::int32_t feature = 0;
-  std::int32_t count = 0;
-  /// Within the window, x fastest.
-  std::int32_t tap = 0;
-};
-
-struct phase_entry {
-  std::int32_t first_step = 0;
-  std::int32_t steps = 0;
-  std::int32_t x = 0;
-  std::int32_t y = 0;
-  std::int32_t z = 0;
-};
-
 /// How a kernel walks the sum.
 struct piece_format {
-  /// Adjacent features of one tap that are read together.
+  /// The features in a whole piece.
   std::int64_t features = 1;
   std::int64_t pieces_in_step = 1;
   /// All taps are visited for this many features before the next ones, so that neighbouring taps find the
@@ -69,11 +55,11 @@ struct piece_format {
 };
 
 struct piece_tables {
-  std::vector<phase_entry> phases{};
+  std::vector<kernel::convolution_phase> phases{};
   /// The pieces of all phases, in order.
-  std::vector<piece_weights> weights{};
-  /// The same for each group in turn, then `overrun` steps of nothing for the prefetcher to run into.
-  std::vector<piece_read> reads{};
+  std::vector<kernel::piece_weights> weights{};
+  /// The same for each group in turn. Kernels fetch ahead, so `overrun` empty steps follow.
+  std::vector<kernel::piece_read> reads{};
   std::int64_t steps = 0;
 
   static constexpr std::int64_t overrun = 6;
@@ -103,14 +89,18 @@ public:
         for (std::size_t x = 0; x < phases[2].size(); ++x) {
           const std::int64_t first = tables_.steps;
           add_phase(phases[0][z], phases[1][y], phases[2][x]);
-          tables_.phases.push_back(
-              {narrow(first), narrow(tables_.steps - first), narrow(x), narrow(y), narrow(z)});
+          tables_.phases.push_back({.first_step = narrow(first),
+                                    .steps = narrow(tables_.steps - first),
+                                    .x = narrow(x),
+                                    .y = narrow(y),
+                                    .z = narrow(z)});
         }
       }
     }
     for (std::int64_t group = 0; group < geometry_.groups; ++group) add_group(group);
     tables_.reads.resize(tables_.reads.size() +
                          static_cast<std::size_t>(piece_tables::overrun * format_.pieces_in_step));
+    // A buffer cannot be empty.
     if (tables_.weights.empty()) tables_.weights.emplace_back();
     return std::move(tables_);
   }
@@ -137,14 +127,16 @@ private:
   void add_tap(std::int64_t band, const axis_phase::tap& z, const axis_phase::tap& y,
                const axis_phase::tap& x) {
     const std::int64_t end = std::min(band + format_.feature_band, geometry_.group_inputs);
-    const std::int64_t tap =
-        (z.number * geometry_.axes[1].window + y.number) * geometry_.axes[2].window + x.number;
+    const std::int64_t tap = (z.number * geometry_.y().window + y.number) * geometry_.x().window + x.number;
     const std::int64_t offset = z.shift * addresses_[axis::z].stride + y.shift * addresses_[axis::y].stride +
                                 x.shift * addresses_[axis::x].stride;
     for (std::int64_t feature = band; feature < end; feature += format_.features) {
-      const std::int64_t count = std::min(format_.features, end - feature);
-      places_.push_back({narrow(offset), narrow(x.shift), narrow(y.shift), narrow(z.shift * 256 + count)});
-      tables_.weights.push_back({narrow(feature), narrow(count), narrow(tap)});
+      const std::int64_t length = std::min(format_.features, end - feature);
+      places_.push_back({.offset = narrow(offset),
+                         .shift_x = narrow(x.shift),
+                         .shift_y = narrow(y.shift),
+                         .shift_z_and_length = narrow(z.shift * 256 + length)});
+      tables_.weights.push_back({.feature = narrow(feature), .length = narrow(length), .tap = narrow(tap)});
     }
   }
 
@@ -160,12 +152,12 @@ private:
   const convolution_geometry& geometry_;
   addressing addresses_;
   piece_format format_;
-  /// The reads of feature 0.
-  std::vector<piece_read> places_;
+  /// The reads of one group, still without their features' offsets.
+  std::vector<kernel::piece_read> places_;
   piece_tables tables_;
 };
 
-/// Needs a problem that `convolution_task::refusal` takes, so that everything fits 32 bits.
+/// `convolution_task::refusal` must have accepted the problem, so that every entry fits in 32 bits.
 inline piece_tables list_pieces(const convolution_geometry& geometry, const descriptor& input,
                                 const piece_format& format) {
   return piece_lister(geometry, input, format).run();

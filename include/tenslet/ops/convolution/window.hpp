@@ -4,34 +4,38 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <tenslet/core/descriptor.hpp>
 #include <tenslet/core/window.hpp>
 
 namespace tenslet {
 
-/// How far past the two ends of an axis a window reads.
+/// How far windows read past the two ends of an input, along one axis.
 struct axis_halo {
+  /// The positions that are read before the input's first.
   std::int64_t begin = 0;
+  /// The positions that are read after the input's last.
   std::int64_t end = 0;
 
+  /// Whether both ends are equal.
   constexpr bool operator==(const axis_halo&) const = default;
 };
 
-/// A convolution's is `floor_extent`.
+/// The output extent of a deconvolution along one axis. Ignores `axis.output`. For a convolution, use
+/// `floor_extent`.
 constexpr std::int64_t deconvolution_extent(const axis_window& axis, std::int64_t pad_end,
                                             std::int64_t output_padding = 0) {
-  return (axis.input - 1) * axis.stride + axis.span() + output_padding - axis.pad_begin - pad_end;
+  return axis.span(axis.input) + output_padding - axis.pad_begin - pad_end;
 }
 
-/// Follows from the output extent, not from the end pad: of 8 inputs, 4 windows of 3 at stride 2 and pad 1
-/// need {1, 0}; of 7 they need {1, 1}.
+/// How far a convolution reads past its input along one axis. That follows from `axis.output`, and not from
+/// the end pad. Four windows of 3, with a stride of 2 and pads of 1, need {1, 1} around 7 inputs, but only
+/// {1, 0} around 8.
 constexpr axis_halo convolution_halo(const axis_window& axis) {
   if (axis.output == 0) return {};
   return {std::max<std::int64_t>(axis.pad_begin, 0), std::max<std::int64_t>(axis.overhang(), 0)};
 }
 
-/// The inverse window: the inputs `i` for which some tap lands on an output. It is exact, so that a window of
-/// 2 at stride 2 needs no halo at all.
+/// How far a deconvolution reads past its input along one axis: as far as there are positions with a tap that
+/// lands on an output. A window of 2 with a stride of 2 needs no halo at all.
 constexpr axis_halo deconvolution_halo(const axis_window& axis) {
   axis_halo need;
   for (std::int64_t tap = 0; tap < axis.window; ++tap) {

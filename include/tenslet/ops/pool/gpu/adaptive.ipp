@@ -14,7 +14,7 @@ namespace tenslet::detail {
 namespace for_pool_adaptive {
 
 inline constexpr std::int64_t small_group = 128, large_group = 256;
-/// With a larger stage, too few groups would fit on a compute unit.
+/// Windows that need a larger stage are left to pool_large_windows.
 inline constexpr std::int64_t most_stage_bytes = 40960;
 
 /// The stage for a group's windows. They may start at the end of one row of windows, and run on into the next

@@ -1,11 +1,16 @@
-// The inner product of the tiled kernels on a matrix instruction, with the interface of multiply_portable.cl.
+// The inner product of the GPU kernels on a matrix instruction. multiply_portable.cl describes the interface.
 //
-// The instruction multiplies 16 features by 8 pixels. Weights are laid out in its own register order, and a
-// sum may be taken in any order, so an item gets its share of both sides with plain 16-byte reads. Word `f +
-// h` of `weights` serves the item's features f and f + 1, and half `h` of a chunk.
+// The instruction multiplies 16 features by 8 pixels, and expects each item to hold certain elements of both
+// sides. The weights are laid out in just that order, and the terms of a sum may come in any order. So an
+// item gets its share of both sides with plain 16-byte reads. For an even f, weights[f + h] serves the item's
+// features f and f + 1, and half h of a chunk.
 //
-// Without PTX each item adds up by itself what its team would have given it. That twin is slow; it lets any
-// device check the layouts.
+// PTX  the instruction is available. Without it each item adds up by itself what its team would have
+//      given it. That twin is slow, but lets any device check the layouts.
+#pragma once
+
+#include "convolution/operands.cl"
+#include "vendor/nvidia.cl"
 
 #define ROW_PITCH 4
 
@@ -15,19 +20,19 @@ INLINE uint weight_slot(uint lane, uint chunk_number) { return lane / 4 * 4 + ch
 #if PTX
 
 #define TURNS 1
-#define ROWS_READ (ITEM_PIXELS / 2)
+#define ROWS_READ (CELL_PIXELS / 2)
 
 INLINE uint row_read(uint lane, int number) { return 8 * number + lane / 4; }
 INLINE uint chunk_read(uint lane, int turn) { return lane % 4; }
 
-INLINE void multiply(sum_type sums[ITEM_PIXELS][ITEM_FEATURES], const uint4 rows[ROWS_READ],
-                     const uint4 weights[ITEM_FEATURES]) {
+INLINE void multiply(sum_type sums[CELL_PIXELS][CELL_FEATURES], const uint4 rows[ROWS_READ],
+                     const uint4 weights[CELL_FEATURES]) {
 #pragma unroll
   for (int h = 0; h < 2; ++h) {
 #pragma unroll
-    for (int f = 0; f < ITEM_FEATURES; f += 2) {
+    for (int f = 0; f < CELL_FEATURES; f += 2) {
 #pragma unroll
-      for (int p = 0; p < ITEM_PIXELS; p += 2) {
+      for (int p = 0; p < CELL_PIXELS; p += 2) {
         JOIN(multiply_matrices_, INPUT_TYPE)
         (&sums[p][f], &sums[p + 1][f], weights[f + h], h == 0 ? rows[p / 2].lo : rows[p / 2].hi);
       }
@@ -38,7 +43,7 @@ INLINE void multiply(sum_type sums[ITEM_PIXELS][ITEM_FEATURES], const uint4 rows
 #else
 
 #define TURNS 4
-#define ROWS_READ ITEM_PIXELS
+#define ROWS_READ CELL_PIXELS
 
 INLINE uint row_read(uint lane, int number) { return pixel_owned(lane, number); }
 INLINE uint chunk_read(uint lane, int turn) { return turn; }
@@ -59,10 +64,10 @@ sum_type multiply_chunks(uint4 row_words, uint4 weight_words) {
   return sum;
 }
 
-INLINE void multiply(sum_type sums[ITEM_PIXELS][ITEM_FEATURES], const uint4 rows[ROWS_READ],
-                     const uint4 weights[ITEM_FEATURES]) {
-  for (int p = 0; p < ITEM_PIXELS; ++p) {
-    for (int f = 0; f < ITEM_FEATURES; f += 2) {
+INLINE void multiply(sum_type sums[CELL_PIXELS][CELL_FEATURES], const uint4 rows[ROWS_READ],
+                     const uint4 weights[CELL_FEATURES]) {
+  for (int p = 0; p < CELL_PIXELS; ++p) {
+    for (int f = 0; f < CELL_FEATURES; f += 2) {
       sums[p][f] += multiply_chunks(rows[p], (uint4)(weights[f].even, weights[f + 1].even));
       sums[p][f + 1] += multiply_chunks(rows[p], (uint4)(weights[f].odd, weights[f + 1].odd));
     }

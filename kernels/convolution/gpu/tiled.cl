@@ -1,29 +1,26 @@
-// Convolution and deconvolution as a matrix product whose left side is gathered on the fly.
+// Convolution and deconvolution on a GPU, as a matrix product whose rows are gathered from the input as they
+// are needed. A group keeps several steps of the sum in local memory. While it multiplies the oldest, it
+// fetches the next.
 //
-// A step of the sum is STEP_SLICES slices. A group keeps the rows of STAGES steps in local memory, and
-// fetches a later one while it multiplies the oldest. With ASYNCHRONOUS the copies bypass the registers. With
-// STAGED_WEIGHTS the weights go the same way; otherwise each item reads its own through the cache, one turn
-// ahead, which spares the bandwidth that limits a matrix instruction. With SPLIT, several groups share one
-// sum, each writes its part to `output`, and join.cl adds them up.
+// STAGES           the steps that are kept
+// PENDING_BATCHES  STAGES - 2, as a literal: the steps that may still be arriving during a multiplication
+// ASYNCHRONOUS     rows are copied straight into local memory. Otherwise they wait in registers.
+// STAGED_WEIGHTS   weights pass through local memory too. Otherwise each item reads its own through the
+//                  cache, one turn ahead. That spares local memory, whose bandwidth limits a matrix kernel.
+// SPLIT            several groups share each sum. Each writes its part to `output`, and join.cl adds them up.
+// PTX              NVIDIA's instructions of the set `matrices` are available
 
-#define STEP_CHUNKS (4 * STEP_SLICES)
-#define STEP_WEIGHTS (SLICE_WEIGHTS * STEP_SLICES)
+#include "convolution/gpu/stage.cl"
+#include "convolution/gpu/tiled_arguments.h"
+#include "convolution/pieces.cl"
+#include "vendor/nvidia.cl"
+
 #define CHUNK_PIECES (CHUNK_LENGTH / PIECE_LENGTH)
+// A group fetches ROWS_AT_ONCE rows at a time. In a step, each item fetches one chunk of FETCHED_ROWS rows,
+// and FETCHED_WEIGHTS vectors of weights.
 #define ROWS_AT_ONCE (GROUP_SIZE / STEP_CHUNKS)
 #define FETCHED_ROWS (TILE_PIXELS / ROWS_AT_ONCE)
 #define FETCHED_WEIGHTS (STEP_WEIGHTS / GROUP_SIZE)
-
-typedef struct {
-  uint4 rows[STEP_SLICES * TILE_PIXELS * ROW_PITCH];
-#if STAGED_WEIGHTS
-  uint4 weights[STEP_WEIGHTS];
-#endif
-} stage;
-
-// Rows swap in pairs in the second slice, so that the two halves of a row are written to different banks.
-INLINE uint place_in_stage(uint row_number, uint slice, uint chunk_number) {
-  return (slice * TILE_PIXELS + (row_number ^ slice)) * ROW_PITCH + chunk_number;
-}
 
 // Neighbouring items fetch what are likely to be neighbours in memory: the chunks of one row if features are
 // adjacent, and otherwise one chunk of successive rows.
@@ -38,6 +35,7 @@ INLINE local uint4* fetched_place(seat me, local stage* to, int number) {
          number * ROWS_AT_ONCE * ROW_PITCH;
 }
 
+// What an item needs for fetching, from one step to the next.
 typedef struct {
   const global input_type* input;
   const view* input_view;
@@ -52,13 +50,13 @@ typedef struct {
   uint4 held_rows[FETCHED_ROWS];
   uint4 held_weights[FETCHED_WEIGHTS];
   // The weights of the next turn.
-  uint4 turn_weights[ITEM_FEATURES];
+  uint4 turn_weights[CELL_FEATURES];
 } fetcher;
 
 INLINE void start_fetching_row(fetcher* from, local uint4* to, int number, bool wanted) {
   const row own = from->rows[number];
 #if ASYNCHRONOUS
-  const global input_type* source = from->input + (own.offset + from->upcoming.x);
+  const global input_type* source = from->input + (own.offset + offset_of(from->upcoming));
   const bool present = is_present(own, from->upcoming, from->input_view);
   if (HAS_ZERO_POINT && !present) {
     if (wanted) *to = as_uint4((uchar16)((uchar)from->zero_point));
@@ -80,8 +78,8 @@ INLINE void start_fetching_row(fetcher* from, local uint4* to, int number, bool 
 #endif
 }
 
-// `wanted` is false past the last step. It is no branch around the call, so that the compiler can hide this
-// arithmetic between the multiplications.
+// `wanted` is false past the last step. A branch around the call would do the same, but then the compiler
+// could not spread this arithmetic between the multiplications.
 INLINE void start_fetching(seat me, fetcher* from, local stage* to, bool wanted) {
 #pragma unroll
   for (int i = 0; i < FETCHED_ROWS; ++i) start_fetching_row(from, fetched_place(me, to, i), i, wanted);
@@ -115,11 +113,11 @@ INLINE void finish_fetching(seat me, const fetcher* from, local stage* to, bool 
   close_batch();
 }
 
-// Turns are counted through the step, and on into the next.
+// Reads the weights of a turn. Turns count through all slices of the step, and on into the next step.
 INLINE void read_weights(seat me, fetcher* from, const local stage* ready, int turn) {
   const uint first = first_weight(me, chunk_read(me.lane, turn % TURNS)), slice = turn / TURNS;
 #pragma unroll
-  for (int i = 0; i < ITEM_FEATURES; ++i) {
+  for (int i = 0; i < CELL_FEATURES; ++i) {
 #if STAGED_WEIGHTS
     from->turn_weights[i] = (ready->weights + first)[slice * SLICE_WEIGHTS + 32 * i];
 #else
@@ -128,7 +126,7 @@ INLINE void read_weights(seat me, fetcher* from, const local stage* ready, int t
   }
 }
 
-INLINE void multiply_step(seat me, sum_type sums[ITEM_PIXELS][ITEM_FEATURES], const local stage* ready,
+INLINE void multiply_step(seat me, sum_type sums[CELL_PIXELS][CELL_FEATURES], const local stage* ready,
                           fetcher* from, local stage* free, bool more) {
 #pragma unroll
   for (int turn = 0; turn < STEP_SLICES * TURNS; ++turn) {
@@ -150,17 +148,10 @@ INLINE void multiply_step(seat me, sum_type sums[ITEM_PIXELS][ITEM_FEATURES], co
   finish_fetching(me, from, free, more);
 }
 
-// The digits of a group's number, lowest first. Groups that run together then share their input.
-typedef struct {
-  divider feature_tiles, groups, phases, parts;
-} tile_grid;
-
-KERNEL void convolve_tiled(const global input_type* restrict input, view input_view,
-                           global output_type* restrict output, view output_view,
-                           const global uint4* restrict weights, const global sum_type* restrict starts,
-                           const global piece* restrict pieces, const global phase* restrict phases,
-                           product_sizes sizes, pixel_grid grid, tile_grid tiles, index_t part_steps,
-                           local stage stages[STAGES], const epilogue_state* fused) {
+KERNEL void convolution_tiled(convolution_tiled_arguments given, const epilogue_state* fused) {
+  const view input_view = given.input_view, output_view = given.output_view;
+  const convolution_product product = given.product;
+  const product_tiles tiles = given.tiles;
   const seat me = take_seat();
   index_t number = group_index();
   const index_t feature_tile = take_digit(&number, tiles.feature_tiles),
@@ -168,49 +159,49 @@ KERNEL void convolve_tiled(const global input_type* restrict input, view input_v
   const index_t phase_number = INVERSE ? take_digit(&number, tiles.phases) : 0;
   const index_t part = SPLIT ? take_digit(&number, tiles.parts) : 0, first_pixel = number * TILE_PIXELS;
   const index_t weights_tile = group * tiles.feature_tiles.divisor + feature_tile;
-  const phase own = phases[phase_number];
-  const index_t first_step = own.first_step + part * part_steps;
-  const int steps = min(part_steps, own.steps - part * part_steps);
+  const convolution_phase phase = given.phases[phase_number];
+  const index_t first_step = phase.first_step + part * given.part_steps;
+  const int steps = min(given.part_steps, phase.steps - part * given.part_steps);
 
-  fetcher from = {input, &input_view, sizes.zero_point};
+  fetcher from = {given.input, &input_view, product.zero_point};
 #pragma unroll
   for (int i = 0; i < FETCHED_ROWS; ++i) {
-    from.rows[i] = row_of(first_pixel + first_fetched_row(me) + i * ROWS_AT_ONCE, &grid, &sizes, &own,
+    from.rows[i] = row_of(first_pixel + first_fetched_row(me) + i * ROWS_AT_ONCE, &product, &phase,
                           &input_view, &output_view);
   }
   from.pieces =
-      pieces + ((group * sizes.steps + first_step) * STEP_CHUNKS + fetched_chunk(me)) * CHUNK_PIECES;
-  from.weights = weights + (weights_tile * sizes.steps + first_step) * STEP_WEIGHTS;
+      given.pieces + ((group * product.steps + first_step) * STEP_CHUNKS + fetched_chunk(me)) * CHUNK_PIECES;
+  from.weights = given.weights + (weights_tile * product.steps + first_step) * STEP_WEIGHTS;
   from.upcoming = *from.pieces;
-  if (!STAGED_WEIGHTS) read_weights(me, &from, stages, 0);
+  if (!STAGED_WEIGHTS) read_weights(me, &from, given.stages, 0);
 #pragma unroll
   for (int step = 0; step < STAGES - 1; ++step) {
-    start_fetching(me, &from, &stages[step], step < steps);
-    finish_fetching(me, &from, &stages[step], step < steps);
+    start_fetching(me, &from, &given.stages[step], step < steps);
+    finish_fetching(me, &from, &given.stages[step], step < steps);
   }
 
-  sum_type sums[ITEM_PIXELS][ITEM_FEATURES];
+  sum_type sums[CELL_PIXELS][CELL_FEATURES];
   const index_t all_tiles = tiles.groups.divisor * tiles.feature_tiles.divisor;
-  start_sums(me, sums, starts + (phase_number * all_tiles + weights_tile) * TILE_FEATURES, part == 0);
+  start_sums(me, sums, given.starts + (phase_number * all_tiles + weights_tile) * TILE_FEATURES, part == 0);
   int ready = 0, free = STAGES - 1;
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     AWAIT_BATCHES(PENDING_BATCHES);
     barrier(CLK_LOCAL_MEM_FENCE);
-    multiply_step(me, sums, &stages[ready], &from, &stages[free], step + STAGES - 1 < steps);
+    multiply_step(me, sums, &given.stages[ready], &from, &given.stages[free], step + STAGES - 1 < steps);
     free = ready;
     ready = ready == STAGES - 1 ? 0 : ready + 1;
   }
 
-  coordinate places[ITEM_PIXELS];
-  bool exists[ITEM_PIXELS];
+  coordinate places[CELL_PIXELS];
+  bool exists[CELL_PIXELS];
 #pragma unroll
-  for (int i = 0; i < ITEM_PIXELS; ++i) {
+  for (int i = 0; i < CELL_PIXELS; ++i) {
     const index_t pixel = first_pixel + me.pixel + pixel_owned(me.lane, i);
-    exists[i] = find_output(pixel, &grid, &sizes, &own, &output_view, &places[i]);
+    exists[i] = find_output(pixel, &product, &phase, &output_view, &places[i]);
     if (SPLIT) places[i].b = places[i].b * tiles.parts.divisor + part;
-    places[i].f = group * sizes.group_outputs + feature_tile * TILE_FEATURES;
+    places[i].f = group * product.group_outputs + feature_tile * TILE_FEATURES;
   }
-  store_tile(me, output, &output_view, fused, sums, places, exists,
-             sizes.group_outputs - feature_tile * TILE_FEATURES);
+  store_cell(me, given.output, &output_view, fused, sums, places, exists,
+             product.group_outputs - feature_tile * TILE_FEATURES);
 }

@@ -1,27 +1,23 @@
-// Convolution of an image with at most four features, in any type and layout.
+// The first convolution of a network, which reads an image of at most four features, in any type and layout.
 //
-// Pieces that short would be gathered element by element, once for each tap. So a group stages the patch of
-// input under its tile once, each pixel filled up to four operands, and reads its rows straight from that.
-// The weights are few enough to stay in the cache.
+// tiled.cl would gather such short pieces element by element, once for each tap. Here a group stages the
+// patch of input under its tile once, and reads the rows of the product straight from that. The weights are
+// few enough to stay in the cache.
+//
+// WINDOW_Y, STRIDE_Y, DILATION_Y  the windows; the same for X
+// CHUNK_USED                      the image's features
+
+#include "convolution/gpu/patch.cl"
+#include "convolution/gpu/stem_arguments.h"
 
 #define TILE_WIDTH 16
 #define TILE_HEIGHT (TILE_PIXELS / TILE_WIDTH)
-#define PATCH_WIDTH ((TILE_WIDTH - 1) * STRIDE_X + (WINDOW_X - 1) * DILATION_X + 1)
-#define PATCH_HEIGHT ((TILE_HEIGHT - 1) * STRIDE_Y + (WINDOW_Y - 1) * DILATION_Y + 1)
-// With a few to spare, so that every item stages as many.
-#define PATCH_PIXELS ((PATCH_HEIGHT * PATCH_WIDTH + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE)
 #define TAPS (WINDOW_X * WINDOW_Y)
 #define CHUNK_TAPS (CHUNK_LENGTH / 4)
 #define SLICES ((TAPS + 4 * CHUNK_TAPS - 1) / (4 * CHUNK_TAPS))
 
-#if MATRIX
-typedef uint2 patch_pixel;
-#else
-typedef uint4 patch_pixel;
-#endif
-
-// A pixel outside the image is read at the nearest one and then dropped. Without a branch, all of an item's
-// reads are under way together.
+// A pixel outside the image is read at the nearest one inside, and then dropped. That needs no branch, so all
+// of an item's reads can be under way together.
 INLINE patch_pixel read_pixel(const global input_type* input, const view* input_view, coordinate at,
                               int zero_point) {
   coordinate nearest = at;
@@ -42,12 +38,13 @@ INLINE patch_pixel read_pixel(const global input_type* input, const view* input_
   return pixel & -(uint)(nearest.x == at.x & nearest.y == at.y);
 }
 
-// Where the window of a pixel of the tile starts.
+// Where in the patch the window of one of the tile's pixels starts.
 INLINE uint window_of(uint pixel) {
   return pixel / TILE_WIDTH * STRIDE_Y * PATCH_WIDTH + pixel % TILE_WIDTH * STRIDE_X;
 }
 
-// `window` is that of the item's first row. Taps past the last only fill up the slice.
+// One tap of the item's row `row_number`. `window` is where its row 0 starts. A tap past the last only fills
+// up the slice, and gives zeros.
 INLINE patch_pixel read_tap(const local patch_pixel* window, uint tap, int row_number, bool may_be_past) {
   const uint real = may_be_past ? min(tap, TAPS - 1u) : tap;
   const local patch_pixel* first =
@@ -55,13 +52,13 @@ INLINE patch_pixel read_tap(const local patch_pixel* window, uint tap, int row_n
   return first[window_of(row_read(0, row_number))] & -(uint)(real == tap);
 }
 
-INLINE void multiply_slice(seat me, sum_type sums[ITEM_PIXELS][ITEM_FEATURES],
+INLINE void multiply_slice(seat me, sum_type sums[CELL_PIXELS][CELL_FEATURES],
                            const local patch_pixel* window, const global uint4* all_weights, int slice) {
 #pragma unroll
   for (int turn = 0; turn < TURNS; ++turn) {
     const uint chunk_number = chunk_read(me.lane, turn), tap = (4 * slice + chunk_number) * CHUNK_TAPS;
     if (TURNS > 1 && tap >= TAPS) break;
-    uint4 rows[ROWS_READ], weights[ITEM_FEATURES];
+    uint4 rows[ROWS_READ], weights[CELL_FEATURES];
 #pragma unroll
     for (int i = 0; i < ROWS_READ; ++i) {
 #if MATRIX
@@ -72,56 +69,49 @@ INLINE void multiply_slice(seat me, sum_type sums[ITEM_PIXELS][ITEM_FEATURES],
 #endif
     }
 #pragma unroll
-    for (int i = 0; i < ITEM_FEATURES; ++i)
+    for (int i = 0; i < CELL_FEATURES; ++i)
       weights[i] = (all_weights + first_weight(me, chunk_number))[slice * SLICE_WEIGHTS + 32 * i];
     multiply(sums, rows, weights);
   }
 }
 
-typedef struct {
-  divider feature_tiles, across, down;
-} stem_grid;
-
-KERNEL void convolve_stem(const global input_type* restrict input, view input_view,
-                          global output_type* restrict output, view output_view,
-                          const global uint4* restrict weights, const global sum_type* restrict starts,
-                          stem_grid tiles, index_t pad_y, index_t pad_x, index_t zero_point,
-                          local patch_pixel patch[PATCH_PIXELS], const epilogue_state* fused) {
+KERNEL void convolution_stem(convolution_stem_arguments given, const epilogue_state* fused) {
+  const view input_view = given.input_view, output_view = given.output_view;
   const seat me = take_seat();
   index_t number = group_index();
-  const index_t feature_tile = take_digit(&number, tiles.feature_tiles);
-  const index_t left = take_digit(&number, tiles.across) * TILE_WIDTH,
-                top = take_digit(&number, tiles.down) * TILE_HEIGHT;
+  const index_t feature_tile = take_digit(&number, given.tiles.feature_tiles);
+  const index_t left = take_digit(&number, given.tiles.across) * TILE_WIDTH,
+                top = take_digit(&number, given.tiles.down) * TILE_HEIGHT;
 #pragma unroll 16
   for (uint first = 0; first < PATCH_PIXELS; first += GROUP_SIZE) {
     const uint place = first + me.item;
     const coordinate at = {.b = number,
-                           .y = top * STRIDE_Y - pad_y + (index_t)(place / PATCH_WIDTH),
-                           .x = left * STRIDE_X - pad_x + (index_t)(place % PATCH_WIDTH)};
-    patch[place] = read_pixel(input, &input_view, at, zero_point);
+                           .y = top * STRIDE_Y - given.pad_y + (index_t)(place / PATCH_WIDTH),
+                           .x = left * STRIDE_X - given.pad_x + (index_t)(place % PATCH_WIDTH)};
+    given.patch[place] = read_pixel(given.input, &input_view, at, given.zero_point);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  sum_type sums[ITEM_PIXELS][ITEM_FEATURES];
-  start_sums(me, sums, starts + feature_tile * TILE_FEATURES, true);
-  const local patch_pixel* window = patch + window_of(me.pixel + row_read(me.lane, 0));
+  sum_type sums[CELL_PIXELS][CELL_FEATURES];
+  start_sums(me, sums, given.starts + feature_tile * TILE_FEATURES, true);
+  const local patch_pixel* window = given.patch + window_of(me.pixel + row_read(me.lane, 0));
 #if TURNS == 1
 #pragma unroll
 #else
 #pragma unroll 1
 #endif
   for (int slice = 0; slice < SLICES; ++slice)
-    multiply_slice(me, sums, window, weights + feature_tile * SLICES * SLICE_WEIGHTS, slice);
+    multiply_slice(me, sums, window, given.weights + feature_tile * SLICES * SLICE_WEIGHTS, slice);
 
   const index_t feature = feature_tile * TILE_FEATURES;
-  coordinate places[ITEM_PIXELS];
-  bool exists[ITEM_PIXELS];
+  coordinate places[CELL_PIXELS];
+  bool exists[CELL_PIXELS];
 #pragma unroll
-  for (int i = 0; i < ITEM_PIXELS; ++i) {
+  for (int i = 0; i < CELL_PIXELS; ++i) {
     const index_t pixel = me.pixel + pixel_owned(me.lane, i);
     places[i] = (coordinate){
         .b = number, .f = feature, .y = top + pixel / TILE_WIDTH, .x = left + pixel % TILE_WIDTH};
     exists[i] = places[i].x < output_view.extent.x & places[i].y < output_view.extent.y;
   }
-  store_tile(me, output, &output_view, fused, sums, places, exists, output_view.extent.f - feature);
+  store_cell(me, given.output, &output_view, fused, sums, places, exists, output_view.extent.f - feature);
 }
