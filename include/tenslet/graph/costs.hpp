@@ -4,13 +4,14 @@
 #include <cstdint>
 
 #include <tenslet/core/descriptor.hpp>
-#include <tenslet/plan/device_info.hpp>
+#include <tenslet/plan/device_profile.hpp>
 
 namespace tenslet::detail {
 
 /// A launch takes a few microseconds.
 inline std::int64_t cost_of_launch(const device_info& device) {
-  return device.kind == device_kind::cpu ? 200'000 : 64'000 * device.compute_units;
+  const device_profile& measured = profile_of(device);
+  return measured.launch_bytes + measured.launch_bytes_for_unit * device.compute_units;
 }
 
 inline std::int64_t cost_of_copying(const descriptor& tensor, const device_info& device) {

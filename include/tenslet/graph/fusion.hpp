@@ -6,7 +6,9 @@
 #include <vector>
 
 #include <tenslet/core/integer_steps.hpp>
+#include <tenslet/core/steps.hpp>
 #include <tenslet/graph/network.hpp>
+#include <tenslet/ops/copy/operator.hpp>
 
 namespace tenslet::detail {
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tenslet/plan/device_info.hpp>
+#include <tenslet/plan/device_profile.hpp>
 #include <tenslet/plan/problem.hpp>
 
 namespace tenslet::detail {
@@ -41,11 +41,11 @@ struct target {
   /// Null when planning without a device.
   trial_builder* trial = nullptr;
 
-  /// Whether the device is NVIDIA's, and its compiler takes the set. Other vendors' compilers are not asked:
-  /// what they do with a failed build is not always quiet.
+  const device_profile& profile() const { return profile_of(device); }
+
+  /// Whether kernels may use this set of a vendor's instructions.
   bool takes(instruction_set wanted) const {
-    return trial != nullptr && device.extensions.find("cl_nv_device_attribute_query") != std::string::npos &&
-           trial->builds(wanted);
+    return trial != nullptr && profile().tries_nvidia_instructions && trial->builds(wanted);
   }
 };
 

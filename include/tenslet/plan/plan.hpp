@@ -142,7 +142,8 @@ inline std::string describe(std::span<const argument> arguments) {
   std::string lines;
   std::string_view previous;
   for (const argument& value : arguments) {
-    const std::string_view path = std::string_view(value.path).substr(value.path.find('.') + 1);
+    std::string_view path = value.path;
+    path.remove_prefix(path.find('.') + 1);
     const std::string_view member = path.substr(0, path.find_first_of(".["));
     std::string_view part = path.substr(member.size());
     if (part.starts_with('.')) part.remove_prefix(1);

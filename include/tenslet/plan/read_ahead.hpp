@@ -20,7 +20,8 @@ public:
     // All that is read or written pushes lines out of the cache, whose size goes with the device's.
     const double share =
         static_cast<double>(bytes_) / static_cast<double>(bytes_ + output.end - output.begin);
-    distance_ = static_cast<std::int64_t>(share * static_cast<double>(where.device.compute_units * 16384));
+    distance_ = static_cast<std::int64_t>(
+        share * static_cast<double>(where.device.compute_units * where.profile().read_ahead_bytes));
     const std::int64_t used = buffer_size(packed(task.input())) * element_bytes_;
     is_dense_ = bytes_ - used <= bytes_ / 8;
   }

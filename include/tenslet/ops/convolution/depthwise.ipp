@@ -24,7 +24,6 @@ struct cell_size {
 inline constexpr std::array<cell_size, convolution_depthwise::variants - 1> cells{
     {{4, 2}, {7, 2}, {4, 4}, {2, 2}, {1, 4}, {1, 1}}};
 
-inline constexpr std::int64_t group_size = 128;
 /// The most features in a run.
 inline constexpr std::int64_t gpu_run = 4, cpu_run = 8;
 /// Groups with more features fill enough of a matrix product's tile.
@@ -35,8 +34,6 @@ inline constexpr std::int64_t most_terms = 512;
 inline constexpr std::int64_t widest_window = 64, tallest_shared_window = 7;
 /// The most taps that leave registers for a tall cell, and for a square one.
 inline constexpr std::int64_t tall_cell_taps = 9, square_cell_taps = 25;
-/// With fewer output runs for each compute unit, tall cells would leave the device partly idle.
-inline constexpr std::int64_t tall_cell_runs = 8192;
 
 inline std::string_view refusal(const convolution_geometry& geometry) {
   const bool is_small =
@@ -62,7 +59,7 @@ inline cell_size best_cell(const convolution_geometry& geometry, std::int64_t ru
                            const device_info& device) {
   if (device.kind == device_kind::cpu || geometry.taps() > square_cell_taps) return {1, 4};
   const axis_window& y = geometry.y();
-  const bool plenty = geometry.output_pixels() * runs >= tall_cell_runs * device.compute_units;
+  const bool plenty = geometry.output_pixels() * runs >= profile_of(device).busy_items * device.compute_units;
   if (!plenty || y.stride > 1 || geometry.taps() > tall_cell_taps || geometry.group_inputs > 1) return {2, 2};
   return {round_up(y.output, 7) <= round_up(y.output, 4) ? 7 : 4, 2};
 }
@@ -101,7 +98,7 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
                            .bounds_tests = edges == borders::tested,
                            .ragged = geometry.features() % run != 0,
                            .has_zero_point = task.what.zero_point() != 0})
-      .items(geometry.batch * z.output * down * across * runs, group_size)
+      .items(geometry.batch * z.output * down * across * runs, where.profile().small_group)
       .finish(kernel::convolution_depthwise_arguments{
           .input = input_buffer(),
           .output = output_buffer(),

@@ -1,5 +1,4 @@
-// The tiles that convolution_tiled chooses from, and an estimate of their speed. All figures were measured on
-// an H100, whose proportions other GPUs roughly share.
+// The tiles that convolution_tiled chooses from, and an estimate of their time from the device's profile.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +15,7 @@ struct tiling_choice {
   product_tile tile;
   std::int64_t stages, step_slices;
   bool staged_weights;
-  /// Its speed on a large problem, as a fraction of the best choice's.
+  /// Its speed on a large problem, as a fraction of the best choice's, on an H100.
   double efficiency;
 
   constexpr std::int64_t local_bytes(multiplier kind) const {
@@ -49,23 +48,6 @@ inline constexpr std::array<tiling_choice, 8> matrix_choices{{
     {.tile = {4, 4, 2, 1}, .stages = 2, .step_slices = 1, .staged_weights = true, .efficiency = 0.29},
 }};
 
-struct multiplier_speed {
-  /// The cycles that a busy compute unit spends on one slice of one sum.
-  double unit_cycles;
-  /// The cycles that an item spends on the same, if its group has the unit to itself.
-  double item_cycles;
-  /// The parts of split sums that are written and joined in a cycle.
-  double joined_parts;
-};
-
-inline constexpr multiplier_speed portable_speed{
-    .unit_cycles = 0.17, .item_cycles = 21.2, .joined_parts = 900};
-inline constexpr multiplier_speed matrix_speed{
-    .unit_cycles = 0.0326, .item_cycles = 2.85, .joined_parts = 330};
-
-/// Waiting for one step's operands, storing one sum, and starting the launch that joins parts.
-inline constexpr double latency_cycles = 330, store_cycles = 0.1, join_cycles = 6400;
-
 /// `count` matrix products, one for each group and phase, of `pixels` by `features` sums that are `slices`
 /// long.
 struct product_size {
@@ -76,7 +58,9 @@ struct product_size {
 /// tile's speed. One that has few waits for memory at every step.
 inline double estimated_time(const product_size& size, const tiling_choice& choice, std::int64_t parts,
                              multiplier kind, const device_info& device) {
-  const multiplier_speed& speed = kind == multiplier::matrix ? matrix_speed : portable_speed;
+  const device_profile& measured = profile_of(device);
+  const multiplier_speed& speed =
+      kind == multiplier::matrix ? measured.matrix_speed : measured.portable_speed;
   const product_tile& tile = choice.tile;
   const std::int64_t groups = ceil_divide(size.pixels, tile.pixels()) *
                               ceil_divide(size.features, tile.features()) * size.count * parts;
@@ -84,11 +68,13 @@ inline double estimated_time(const product_size& size, const tiling_choice& choi
   const auto sums = static_cast<double>(tile.pixels() * tile.features()),
              work = sums * static_cast<double>(choice.step_slices);
   const double busy = rounds * work * speed.unit_cycles / choice.efficiency;
-  const double alone = work * speed.item_cycles / static_cast<double>(tile.group_size()) + latency_cycles;
-  const double storing = rounds * sums * store_cycles;
-  const double joining = parts == 1 ? 0
-                                    : join_cycles + static_cast<double>(size.pixels * size.features * parts) /
-                                                        speed.joined_parts;
+  const double alone =
+      work * speed.item_cycles / static_cast<double>(tile.group_size()) + measured.latency_cycles;
+  const double storing = rounds * sums * measured.store_cycles;
+  const double joining =
+      parts == 1 ? 0
+                 : measured.join_cycles +
+                       static_cast<double>(size.pixels * size.features * parts) / speed.joined_parts;
   return static_cast<double>(ceil_divide(size.slices, parts * choice.step_slices)) * std::max(busy, alone) +
          storing + joining;
 }

@@ -24,8 +24,6 @@ static_assert(convolution_tiled::variants == 1 + 2 * portable_choices.size() &&
 
 /// The most groups that share one sum.
 inline constexpr std::int64_t most_parts = 32;
-/// Operands that wait in registers leave no room for cells of more pixels.
-inline constexpr std::int64_t most_synchronous_pixels = 8;
 
 /// How the kernel gathers its rows.
 struct gathering {
@@ -73,7 +71,7 @@ inline std::optional<schedule> best_schedule(const convolution_task& task, const
     if (choice.tile.group_size() > where.device.maximum_group_size ||
         choice.local_bytes(kind) > where.device.local_memory_bytes)
       continue;
-    if (!rows.asynchronous && choice.tile.cell_pixels > most_synchronous_pixels && variant == 0) continue;
+    if (!rows.asynchronous && choice.tile.cell_pixels > where.profile().held_pixels && variant == 0) continue;
     for (std::int64_t parts = 1; parts <= part_limit; ++parts) {
       if (variant != 0 && variant != 1 + number + (parts > 1 ? choices.size() : 0)) continue;
       const double time = estimated_time(size, choice, parts, kind, where.device);

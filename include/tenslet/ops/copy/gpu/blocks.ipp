@@ -158,7 +158,8 @@ TENSLET_INLINE planning copy_blocks::plan(const problem& task, const target& whe
   detail::plan steps;
   launch_builder launch = copy.start(steps, where, order);
   const bool unblocks = copy.input.bytes() == copy.output.bytes() && copy.input[across].block > 1;
-  const kernel::input_stream stream = start_items(launch, copy, task, where, order, 128, unblocks);
+  const kernel::input_stream stream =
+      start_items(launch, copy, task, where, order, where.profile().small_group, unblocks);
   launch.constants(block).fuse(task).finish(
       kernel::copy_blocks_arguments{.input = input_buffer(),
                                     .output = output_buffer(),

@@ -37,9 +37,9 @@ TENSLET_INLINE planning copy_runs::plan(const problem& task, const target& where
   launch_builder launch = copy.start(steps, where, order);
   launch.constants(copy_runs_constants{
       .run_axis = static_cast<int>(along), .width = width, .input_alignment = aligned ? width : 1});
-  const kernel::input_stream stream =
-      start_items(launch, copy, task, where, order, where.variant == 0 ? 256 : 512,
-                  copy.input.bytes() < copy.output.bytes());
+  const kernel::input_stream stream = start_items(launch, copy, task, where, order,
+                                                  where.profile().large_group * (where.variant == 0 ? 1 : 2),
+                                                  copy.input.bytes() < copy.output.bytes());
   launch.fuse(task).finish(kernel::copy_runs_arguments{.input = input_buffer(),
                                                        .output = output_buffer(),
                                                        .copy = copy.argument(),

@@ -197,7 +197,8 @@ TENSLET_INLINE planning copy_tiles::plan(const problem& task, const target& wher
   const merged_copy copy(task);
   const bool fewer_items = (copy.input.bytes() == 1) == (where.variant % 2 == 0);
   const group_shape group{
-      .items = std::min<std::int64_t>(fewer_items ? 128 : 256, where.device.maximum_group_size),
+      .items = std::min<std::int64_t>(fewer_items ? where.profile().small_group : where.profile().large_group,
+                                      where.device.maximum_group_size),
       .steps = where.variant < 2 ? where.tiling.tile : where.tiling.tile / 2,
       .room =
           std::min<std::int64_t>((where.device.local_memory_bytes - 64) / copy.input.bytes(), UINT16_MAX)};

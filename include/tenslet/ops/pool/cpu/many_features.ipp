@@ -12,8 +12,6 @@ namespace for_pool_many_features {
 
 /// The taps that a window may unroll.
 inline constexpr std::int64_t most_taps = 16;
-/// The rows that windows share must stay in this much of the second cache.
-inline constexpr std::int64_t cache_bytes = 1 << 19;
 /// About how much input an item reads.
 inline constexpr std::int64_t tile_bytes = 1 << 18;
 /// How far past the current windows' rows the cache is asked for input.
@@ -33,7 +31,8 @@ TENSLET_INLINE planning pool_many_features::plan(const problem& task, const targ
   const std::int64_t row_bytes = pool.from[axis::y].stride * pool.input_bytes();
   const std::int64_t block = pool.from[axis::f].block, features = block > 1 ? block : pool.stored_features();
   if (features > INT32_MAX / 16) return decline("a pixel has too many features");
-  if (!where.forced && y.span() > y.stride && capped_product(y.span() + y.stride, row_bytes) > cache_bytes)
+  if (!where.forced && y.span() > y.stride &&
+      capped_product(y.span() + y.stride, row_bytes) > where.profile().core_cache_bytes)
     return decline("the rows that windows share would leave the cache");
 
   // While it makes one output row, an item asks the cache for the rows that the next one adds. It does not if

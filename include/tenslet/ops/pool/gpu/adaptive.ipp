@@ -13,10 +13,6 @@
 namespace tenslet::detail {
 namespace for_pool_adaptive {
 
-inline constexpr std::int64_t small_group = 128, large_group = 256;
-/// Windows that need a larger stage are left to pool_large_windows.
-inline constexpr std::int64_t most_stage_bytes = 40960;
-
 /// The stage for a group's windows. They may start at the end of one row of windows, and run on into the next
 /// plane.
 inline std::int64_t stage_bytes_for(const pool_launch& pool, std::int64_t items) {
@@ -51,9 +47,10 @@ TENSLET_INLINE planning pool_adaptive::plan(const problem& task, const target& w
   if (std::max({y.input, x.input, y.output, x.output}) > longest_staged_axis)
     return decline("the planes are too large");
 
-  const std::int64_t room = std::min(pool.usable_local_bytes(), most_stage_bytes);
+  const std::int64_t room = std::min(pool.usable_local_bytes(), where.profile().most_stage_bytes);
   std::int64_t items =
-      std::min(where.variant == 0 ? small_group : large_group, where.device.maximum_group_size);
+      std::min(where.variant == 0 ? where.profile().small_group : where.profile().large_group,
+               where.device.maximum_group_size);
   if (stage_bytes_for(pool, items) > room) items /= 2;
   if (items < pool_launch::team_size || stage_bytes_for(pool, items) > room)
     return decline("the rows under a group's windows do not fit in local memory");

@@ -8,9 +8,8 @@
 namespace tenslet::detail {
 namespace for_pool_disjoint {
 
-inline constexpr std::int64_t group_size = 128;
-/// The input rows, and the layers along z, that an item's registers can hold.
-inline constexpr std::int64_t most_input_rows = 16, most_layers = 4;
+/// The most layers along z in a window.
+inline constexpr std::int64_t most_layers = 4;
 /// An item takes twice the rows if each of its windows needs fewer loads than this.
 inline constexpr std::int64_t few_loads = 4;
 
@@ -30,14 +29,14 @@ TENSLET_INLINE planning pool_disjoint::plan(const problem& task, const target& w
       !runs_are_aligned(task.output(), cell_width))
     return decline("rows are not aligned to ", width, " elements");
   const std::int64_t rows = (1 << where.variant) * (z.window * y.window < few_loads ? 2 : 1);
-  if (y.span(rows) > most_input_rows || z.window > most_layers)
+  if (y.span(rows) > where.profile().held_rows || z.window > most_layers)
     return decline("the window is too large for an item's registers");
 
   walk order(pool.stored, line_along(axis::x, cell_width, line_along(axis::y, rows)));
   order.through(task.output().layout);
   start_columns(pool, rows, width)
       .constants(order.constants())
-      .items(order.count(), group_size)
+      .items(order.count(), where.profile().small_group)
       .finish(kernel::pool_disjoint_arguments{.input = input_buffer(),
                                               .output = output_buffer(),
                                               .input_view = pool.input_view,

@@ -19,16 +19,11 @@ struct constants {
   TENSLET_CONSTANTS(source, width, features, loads);
 };
 
-inline constexpr std::int64_t small_group = 128, large_group = 256;
 /// The loads that an item has in flight: of 16 bytes, of single elements, and into a stage. The last is at
 /// most MOST_HELD_CHUNKS of kernels/common/stage.cl.
 inline constexpr std::int64_t wide_loads = 4, single_loads = 8, stage_loads = 7;
-/// Items that read this many adjacent bytes together waste no memory traffic.
-inline constexpr std::int64_t sector_bytes = 32;
 /// Windows of at most this many taps are shared only if each item still has full batches of loads.
 inline constexpr std::int64_t small_window = 16;
-/// Groups share windows until a compute unit has this many large groups for each batch of an item's loads.
-inline constexpr std::int64_t groups_for_unit = 16;
 /// The most groups that share one window.
 inline constexpr std::int64_t most_parts = 512;
 
@@ -85,7 +80,7 @@ inline kernel::pool_sharing share_windows(const pool_launch& pool, const constan
   const std::int64_t batches = variant == 1 ? 1 : (variant == 0) == (reading.features > 1) ? 4 : 2;
   const std::int64_t item_loads = batches * reading.loads, most_slices = items / lanes;
 
-  const bool coalesced = lanes * reading.features * pool.input_bytes() >= sector_bytes;
+  const bool coalesced = lanes * reading.features * pool.input_bytes() >= pool.where.profile().sector_bytes;
   const std::int64_t taps = x.window * y.window;
   const std::int64_t across = balanced(
       x.window, std::min(most_slices, coalesced || taps <= small_window ? taps / item_loads : x.window));
@@ -101,8 +96,8 @@ inline kernel::pool_sharing share_windows(const pool_launch& pool, const constan
 
   const std::int64_t slices = across * down, windows = most_slices / slices;
   const std::int64_t tiles = ceil_divide(order.count(), windows * lanes);
-  const std::int64_t wanted_groups =
-      pool.where.device.compute_units * groups_for_unit * batches * (large_group / items);
+  const std::int64_t wanted_groups = pool.where.device.compute_units * pool.where.profile().busy_groups *
+                                     batches * (pool.where.profile().large_group / items);
   const std::int64_t parts =
       reading.source == from_stage
           ? 1
@@ -124,8 +119,9 @@ TENSLET_INLINE planning pool_large_windows::plan(const problem& task, const targ
   using namespace for_pool_large_windows;
   pool_launch pool(task, where);
   if (pool.definition.has_argmax()) return decline("finds no argmax");
-  const std::int64_t items = std::clamp(where.device.maximum_group_size, pool_launch::team_size,
-                                        where.variant < 3 ? small_group : large_group);
+  const std::int64_t items =
+      std::clamp(where.device.maximum_group_size, pool_launch::team_size,
+                 where.variant < 3 ? pool.where.profile().small_group : pool.where.profile().large_group);
   const constants reading = choose_reading(pool, items);
 
   const std::int64_t lanes = lanes_for(pool, reading, items);

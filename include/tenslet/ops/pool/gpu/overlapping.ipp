@@ -14,13 +14,10 @@ struct constants {
   TENSLET_CONSTANTS(columns, column_span);
 };
 
-inline constexpr std::int64_t small_group = 128, large_group = 256;
 /// On planes, windows that span at least this many columns do better in small groups.
 inline constexpr std::int64_t wide_span = 10;
 /// The input positions that an item's run of windows steps over.
 inline constexpr std::int64_t short_run = 8, middle_run = 14, long_run = 20;
-/// Where features are innermost, a tile takes this many bytes of each pixel, but at least 16 features.
-inline constexpr std::int64_t sector_bytes = 32;
 
 /// How many adjacent windows an item pools along an axis.
 inline std::int64_t run_along(const pool_axis& along, const pool_launch& pool) {
@@ -51,9 +48,12 @@ TENSLET_INLINE planning pool_overlapping::plan(const problem& task, const target
   // columns would be read by its neighbours too.
   const bool features_inside = task.input().layout.innermost().along == axis::f;
   const bool is_large = (features_inside || x.span() < wide_span) == (where.variant < 3);
-  const std::int64_t items = std::min(is_large ? large_group : small_group, where.device.maximum_group_size);
+  const std::int64_t items = std::min(is_large ? where.profile().large_group : where.profile().small_group,
+                                      where.device.maximum_group_size);
   std::int64_t features =
-      features_inside ? balanced(pool.stored_features(), sector_bytes / std::min(pool.input_bytes(), 2)) : 1;
+      features_inside
+          ? balanced(pool.stored_features(), where.profile().sector_bytes / std::min(pool.input_bytes(), 2))
+          : 1;
   const std::int64_t room = std::max(items / features, 3 * x.span());
   const std::int64_t outputs =
       x.input <= room && x.output <= room ? x.output : balanced(x.output, (room - x.span()) / x.stride + 1);

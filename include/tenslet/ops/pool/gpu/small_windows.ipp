@@ -8,9 +8,6 @@
 namespace tenslet::detail {
 namespace for_pool_small_windows {
 
-inline constexpr std::int64_t group_size = 128;
-/// The loads that an item may unroll.
-inline constexpr std::int64_t most_loads = 128;
 /// How many windows along x may load an element before pool_overlapping is faster: where a load is one
 /// element, and where it is a run of features. Windows up to `narrow_window` wide are always taken.
 inline constexpr std::int64_t most_single_reloads = 2, most_run_reloads = 7, narrow_window = 3;
@@ -55,7 +52,7 @@ TENSLET_INLINE planning pool_small_windows::plan(const problem& task, const targ
   if (2 * y.output <= rows) rows = ceil_divide(rows, 4);
   const auto fits = [&] {
     return y.span(rows) <= longest_pool_span &&
-           capped_product(y.span(rows), z.window * x.window) <= most_loads;
+           capped_product(y.span(rows), z.window * x.window) <= where.profile().unrolled_loads;
   };
   while (rows > 1 && !fits()) --rows;
   if (!fits()) return decline("the window is too large for an item's registers");
@@ -79,7 +76,7 @@ TENSLET_INLINE planning pool_small_windows::plan(const problem& task, const targ
     given.argmax = output_buffer(1);
     given.argmax_view = kernel_view(argmax);
   }
-  builder.constants(order.constants()).items(order.count(), group_size).finish(given);
+  builder.constants(order.constants()).items(order.count(), where.profile().small_group).finish(given);
   return std::move(pool.steps);
 }
 

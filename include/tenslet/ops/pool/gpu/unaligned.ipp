@@ -17,7 +17,6 @@ struct constants {
   TENSLET_CONSTANTS(span_y, span_x, column_span);
 };
 
-inline constexpr std::int64_t small_group = 128, large_group = 256;
 /// Planes that need at most this many items do better in small groups.
 inline constexpr std::int64_t small_plane_items = 48;
 /// The windows in an item's run. Shorter runs would not repay its start, which costs as much as `start_cost`
@@ -70,7 +69,8 @@ inline tile_size largest_tile(const pool_launch& pool, std::int64_t run) {
   const bool is_small =
       (tile_of(pool, run, 1, all_runs).items <= small_plane_items) == (pool.where.variant == 0);
   const std::int64_t items =
-      std::min(is_small ? small_group : large_group, pool.where.device.maximum_group_size / team * team);
+      std::min(is_small ? pool.where.profile().small_group : pool.where.profile().large_group,
+               pool.where.device.maximum_group_size / team * team);
   const auto fits = [&](const tile_size& tile) {
     return tile.items <= items && tile.stage_bytes + tile.line_bytes <= pool.usable_local_bytes();
   };
