@@ -1,7 +1,7 @@
 // Preprocessing step by step: convert the colours of the whole frame, cut the region out, resize, normalise.
 #pragma once
 
-#include <tenslet/ops/camera/definition.hpp>
+#include <tenslet/ops/camera/parameters.hpp>
 
 #include "reference/resample.hpp"
 
@@ -57,7 +57,9 @@ inline resampled preprocess(tenslet::resample_mode mode, const tenslet::frame_fo
                             const std::vector<tenslet::rectangle>& regions, const shape& extents) {
   resampled batch{host_tensor(extents), 0};
   auto next = batch.exact.values.begin();
-  const std::vector<float>& fill = given.fill.values();
+  const auto entry = [](const tenslet::operand& colour, std::size_t feature, number otherwise = 0) {
+    return colour.values().empty() ? otherwise : colour.values()[colour.is_scalar() ? 0 : feature];
+  };
   for (tenslet::rectangle area : regions) {
     if (area.width == 0 || area.height == 0) area = {-1, -1, 1, 1};
     host_tensor cut({1, extents[1], area.height, area.width});
@@ -68,8 +70,7 @@ inline resampled preprocess(tenslet::resample_mode mode, const tenslet::frame_fo
                                  : given.order == tenslet::channel_order::bgr ? 2 - feature
                                                                               : feature;
       const bool inside = y >= 0 && y < format.height && x >= 0 && x < format.width;
-      cut[index] =
-          inside ? colour_at(format, planes, area.frame, y, x)[colour] : fill[fill.size() == 1 ? 0 : feature];
+      cut[index] = inside ? colour_at(format, planes, area.frame, y, x)[colour] : entry(given.fill, feature);
     });
     const resampled item = resample(mode,
                                     {.antialias = given.antialias,
@@ -80,8 +81,7 @@ inline resampled preprocess(tenslet::resample_mode mode, const tenslet::frame_fo
       const auto feature = static_cast<std::size_t>(index[1]);
       const number value =
           planes.size() > 1 ? std::clamp<number>(item.exact[index], 0, 255) : item.exact[index];
-      *next++ =
-          given.mean.empty() ? value : (value - given.mean[feature]) / given.standard_deviation[feature];
+      *next++ = (value - entry(given.mean, feature)) / entry(given.standard_deviation, feature, 1);
     });
     // A row of the colour matrix multiplies a channel's error by less than 4, and its terms, below 1024, are
     // rounded 8 times on the way to a normalised value.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <tenslet/ops/resample/definition.hpp>
+#include <tenslet/ops/resample/parameters.hpp>
 
 #include "reference/host_tensor.hpp"
 

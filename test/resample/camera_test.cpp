@@ -198,6 +198,34 @@ TEST_CASE("YUV is clipped where it blends with the fill value too") {
   CHECK(output.read() == std::vector(48, 255.0F));
 }
 
+TEST_CASE("a colour is a scalar, or a list of any kind of number") {
+  using floats = std::vector<float>;
+  const frame source(test_context(), {pixel_format::rgb, 1, 1});
+  source.write(std::vector<std::uint8_t>{10, 20, 30});
+  const auto pixel = [&](const preprocess_parameters& given) {
+    const tensor<f32, bfyx> output(test_context(), {1, 3, 1, 1});
+    preprocess<nearest>(source, output, given);
+    return output.read();
+  };
+  const double half = 0.5;
+  CHECK(pixel({.mean = {}, .standard_deviation = floats()}) == floats{10, 20, 30});
+  CHECK(pixel({.mean = 127.5}) == floats{-117.5F, -107.5F, -97.5F});
+  CHECK(pixel({.mean = 10, .standard_deviation = 2}) == floats{0, 5, 10});
+  CHECK(pixel({.standard_deviation = half}) == floats{20, 40, 60});
+  CHECK(pixel({.mean = {1, 2, 3}, .standard_deviation = {0.5F, 2.0F, 4.0F}}) == floats{18, 9, 6.75F});
+  CHECK(pixel({.mean = {half, 1.5, 2.5}, .standard_deviation = {{1, 2, 4}}}) == floats{9.5F, 9.25F, 6.875F});
+  CHECK(pixel({.mean = floats{1, 2, 3}, .standard_deviation = std::vector{half, half, half}}) ==
+        floats{18, 36, 54});
+
+  const rectangle outside{5, 5, 1, 1};
+  CHECK(pixel({.crop = outside, .fill = 127.5}) == floats(3, 127.5F));
+  CHECK(pixel({.crop = outside, .mean = 1, .fill = {half, 2, 3}}) == floats{-0.5F, 1, 2});
+
+  const tensor<f32, bfyx> statistics(test_context(), {1, 3, 1, 1});
+  statistics.write({2, 4, 8});
+  CHECK(pixel({.mean = statistics, .standard_deviation = statistics}) == floats{4, 4, 2.75F});
+}
+
 TEST_CASE("a prepared call takes a new list of regions from the device") {
   const frame source(test_context(), {pixel_format::grey, 2, 1});
   const tensor<i32, bfyx> regions(test_context(), {1, 4});
@@ -254,6 +282,8 @@ TEST_CASE("preprocess names what is wrong") {
   CHECK_THROWS_WITH(preprocess<linear>(source, output, {.crop = rectangle{0, 0, -1, 2}}),
                     ContainsSubstring("negative side"));
   CHECK_THROWS_WITH(preprocess<linear>(source, output, {.standard_deviation = {1, 0, 1}}),
+                    ContainsSubstring("standard deviation 0"));
+  CHECK_THROWS_WITH(preprocess<linear>(source, output, {.standard_deviation = 0}),
                     ContainsSubstring("standard deviation 0"));
   CHECK_THROWS_WITH(preprocess<linear>(source, output, {.mean = {1, 2}}),
                     ContainsSubstring("list of 2 values"));

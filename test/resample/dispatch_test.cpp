@@ -1,6 +1,7 @@
 #include <set>
 
 #include <tenslet/api/resample.hpp>
+#include <tenslet/ops/camera/operator.hpp>
 
 #include "support/properties.hpp"
 
@@ -20,20 +21,20 @@ constexpr bool has_candidates(std::initializer_list<std::string_view> names) {
 }
 
 using photo_to_planes = resampling<linear, tensor<u8, byxf>, tensor<f16, bfyx>>;
-static_assert(has_candidates<photo_to_planes>({"resample_lines", "resample_rows", "resample_columns",
-                                               "resample_reference"}));
+static_assert(has_candidates<photo_to_planes>({"resample_planar", "resample_antialias",
+                                               "resample_interpolate", "resample_reference"}));
 static_assert(photo_to_planes::candidates[1].tiling == detail::tiling{16, 4});
 static_assert(photo_to_planes::candidates[2].tiling == detail::tiling{8, 4});
-static_assert(photo_to_planes::input_options.view() ==
-              " -DINPUT_TYPE=u8 -DINPUT_RANK=4 -DINPUT_INNER_AXIS=1 -DINPUT_INNER_BLOCK=1"
-              " -DINPUT_OUTER_AXIS=0 -DINPUT_OUTER_BLOCK=1");
+static_assert(photo_to_planes::formats.view().starts_with(
+    " -DINPUT_TYPE=u8 -DINPUT_RANK=4 -DINPUT_INNER_AXIS=1 -DINPUT_INNER_BLOCK=1"
+    " -DINPUT_OUTER_AXIS=0 -DINPUT_OUTER_BLOCK=1"));
 
 using blocked_picks = resampling<nearest, tensor<i8, b_fs_yx_fsv16>>;
-static_assert(has_candidates<blocked_picks>({"resample_pixels", "resample_lines", "resample_picks",
+static_assert(has_candidates<blocked_picks>({"resample_inner_features", "resample_planar", "resample_nearest",
                                              "resample_reference"}));
 static_assert(blocked_picks::candidates[2].tiling.vector_width == 16);
 
-static_assert(has_candidates<resampling<nearest, tensor<i64, bfyx>>>({"resample_picks",
+static_assert(has_candidates<resampling<nearest, tensor<i64, bfyx>>>({"resample_nearest",
                                                                       "resample_reference"}));
 static_assert(has_candidates<resampling<cubic, tensor<f32, bf8_xy16>>>({"resample_reference"}));
 static_assert(!detail::resamples_up_to_three_axes<0, tensor<f32, bfwzyx>, tensor<f32, bfwzyx>>);
@@ -71,15 +72,28 @@ TEST_CASE("the run-time form has the candidates of the compile-time one") {
                    }));
 }
 
+TEST_CASE("preprocess keeps its mode's tag, and so dispatches at compile time") {
+  using plane = tensor<u8, byxf>;
+  using planar = tensor<f16, bfyx>;
+  using picking =
+      detail::dispatch<detail::preprocess_operator, static_cast<int>(nearest::value), plane, planar>;
+  static_assert(has_candidates<picking>({"resample_planar", "resample_interpolate", "resample_reference"}));
+
+  const frame_format format{pixel_format::nv12, 64, 48};
+  CHECK(preprocess<nearest>(format).request_for<plane, planar>().candidates == &picking::list);
+  CHECK(preprocess(nearest::value, format).request_for<plane, planar>().candidates ==
+        &detail::candidates_for<detail::preprocess_operator>);
+}
+
 TEST_CASE("the device and the filter choose the kernel, and the others say why not") {
   const descriptor photo{u8(), byxf(), {1, 3, 1080, 1920}}, input{f16(), bfyx(), {1, 3, 224, 224}};
   const device_info gpu, cpu{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19};
-  CHECK(decide(resample<linear>(), photo, input, cpu).kernel == "resample_lines");
-  CHECK(decide(resample<like::pillow_bilinear>(), photo, input, gpu).kernel == "resample_rows");
+  CHECK(decide(resample<linear>(), photo, input, cpu).kernel == "resample_planar");
+  CHECK(decide(resample<like::pillow_bilinear>(), photo, input, gpu).kernel == "resample_antialias");
   const detail::decision made = decide(resample<linear>(), photo, input, gpu);
-  CHECK(made.kernel == "resample_columns");
-  CHECK_THAT(made.remarks, ContainsSubstring("resample_lines: is made for CPUs") &&
-                               ContainsSubstring("resample_rows: gains only on widened filters"));
+  CHECK(made.kernel == "resample_interpolate");
+  CHECK_THAT(made.remarks, ContainsSubstring("resample_planar: is made for CPUs") &&
+                               ContainsSubstring("resample_antialias: gains only on widened filters"));
 }
 
 TEST_CASE("8-bit nearest packs its features if enough items remain for the device") {
@@ -94,7 +108,7 @@ TEST_CASE("8-bit nearest packs its features if enough items remain for the devic
 TEST_CASE("wide windows over pixels of whole vectors keep their aligned loads") {
   const descriptor from{f16(), byxf(), {1, 64, 301, 301}}, to{f16(), byxf(), {1, 64, 97, 97}};
   const detail::decision made = decide(resample<like::pillow_bilinear>(), from, to, {});
-  CHECK(made.kernel == "resample_rows");
+  CHECK(made.kernel == "resample_antialias");
   CHECK_THAT(made.steps.launches.front().options, ContainsSubstring("-DALIGNED=1"));
 }
 

@@ -129,7 +129,7 @@ TEST_CASE("formulas round a long row's positions as each framework does", "[long
       const std::int64_t from = input.extents()[3];
       given.placement = {{shown - to}, {to}};
       INFO(name_of(mode) << " from " << from << " to " << to);
-      const bool picks = detail::rule_of(mode).filter == detail::filter_kind::nearest;
+      const bool picks = detail::rule_of(mode).picks();
       // Both sides sum the same taps, up to twice the ratio of them, with a rounding for each.
       const number sums =
           2 * (4 + 2 * static_cast<number>(from) / static_cast<number>(to)) * 0x1p-24L * 2 * 255;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenslet/api/resample.hpp>
+#include <tenslet/ops/resample/job.hpp>
 
 #include "reference/resample.hpp"
 #include "support/properties.hpp"

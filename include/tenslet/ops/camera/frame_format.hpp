@@ -7,49 +7,75 @@
 #include <vector>
 
 #include <tenslet/core/descriptor.hpp>
-#include <tenslet/core/layouts.hpp>
 
 namespace tenslet {
 
-/// Eight bits a sample. The first three are YUV with one chroma sample for each 2x2 pixels. Alpha is ignored.
-enum class pixel_format { nv12, nv21, i420, rgb, bgr, rgba, bgra, grey };
+/// How a frame stores its pixels. A sample has eight bits. YUV has one U and one V for each 2x2 pixels.
+enum class pixel_format {
+  nv12,  ///< YUV: a plane of Y, and a plane of U and V in turn.
+  nv21,  ///< YUV: a plane of Y, and a plane of V and U in turn.
+  i420,  ///< YUV: a plane each of Y, U and V.
+  rgb,   ///< One plane of red, green and blue in turn.
+  bgr,   ///< One plane of blue, green and red in turn.
+  rgba,  ///< As `rgb`, with a fourth byte that is ignored.
+  bgra,  ///< As `bgr`, with a fourth byte that is ignored.
+  grey,  ///< One plane with a byte for each pixel.
+};
 
-enum class colour_standard { bt601, bt709 };
+/// The weights of red, green and blue in luma.
+enum class colour_standard {
+  bt601,  ///< ITU-R BT.601: standard-definition video, and JPEG.
+  bt709,  ///< ITU-R BT.709: high-definition video.
+};
 
-/// Limited range has luma from 16 to 235, and chroma from 16 to 240.
-enum class colour_range { limited, full };
+/// The values that YUV samples take.
+enum class colour_range {
+  limited,  ///< Luma from 16 to 235, and chroma from 16 to 240.
+  full,     ///< From 0 to 255.
+};
 
+/// The size and the pixel format of one or more frames.
 struct frame_format {
+  /// How the pixels are stored.
   pixel_format pixels = pixel_format::nv12;
+  /// The pixels in a row: from 1 to 65536, and even for YUV.
   std::int64_t width = 0;
+  /// The rows of a frame: from 1 to 65536, and even for YUV.
   std::int64_t height = 0;
-  /// Frames of the same size, which become the items of a batch.
+  /// The number of frames. They become the items of a batch.
   std::int64_t count = 1;
-  /// These two matter to YUV; the standard also weighs RGB into grey.
+  /// How YUV becomes RGB, and how RGB becomes grey.
   colour_standard standard = colour_standard::bt601;
+  /// The range of YUV samples. Other formats ignore it.
   colour_range range = colour_range::limited;
 };
 
-/// Pixels of a frame. It may reach outside it.
+/// A part of a frame, in pixels. It may reach outside the frame.
 struct rectangle {
-  std::int32_t x = 0;
-  std::int32_t y = 0;
-  std::int32_t width = 0;
-  std::int32_t height = 0;
-  std::int32_t frame = 0;
+  std::int32_t x = 0;       ///< The first column.
+  std::int32_t y = 0;       ///< The first row.
+  std::int32_t width = 0;   ///< The number of columns.
+  std::int32_t height = 0;  ///< The number of rows.
+  std::int32_t frame = 0;   ///< In a list of regions, the frame that this one is cut from.
 };
 
 namespace detail {
 
-/// Sides of frames, and corners and sides of rectangles, stop here.
+/// The largest side of a frame, and the largest corner or side of a rectangle.
 inline constexpr std::int64_t frame_limit = std::int64_t{1} << 16;
+
+struct channel_place {
+  int plane;
+  /// In a pixel of that plane.
+  int place;
+};
 
 struct pixel_facts {
   std::string_view name;
   /// The samples in a pixel of each plane; 0 if there is no such plane.
   std::array<int, 3> samples;
-  /// For Y, U and V, or for R, G and B: the plane, and the place in its pixel.
-  std::array<std::array<int, 2>, 3> channels;
+  /// Y, U and V, or R, G and B.
+  std::array<channel_place, 3> channels;
 
   constexpr bool is_yuv() const { return samples[1] != 0; }
 };
@@ -72,43 +98,18 @@ constexpr const pixel_facts& facts_of(pixel_format pixels) {
 
 }  // namespace detail
 
-inline status validate(const frame_format& format) {
-  using namespace detail;
-  if (static_cast<std::size_t>(format.pixels) >= pixel_table.size()) return refuse("unknown pixel format");
-  const pixel_facts& facts = facts_of(format.pixels);
-  if (format.width < 1 || format.height < 1 || format.width > frame_limit || format.height > frame_limit) {
-    return refuse("a frame of ", format.width, 'x', format.height, " has a side outside the limits of 1 and ",
-                  frame_limit);
-  }
-  if (facts.is_yuv() && (format.width % 2 != 0 || format.height % 2 != 0)) {
-    return refuse(facts.name, " needs an even width and height, not ", format.width, 'x', format.height);
-  }
-  if (format.count < 0 || format.count > frame_limit) {
-    return refuse("the count of frames, ", format.count, ", is outside the limits of 0 and ", frame_limit);
-  }
-  return {};
-}
+/// Whether the frames' sizes and count are within their limits, and if not, why.
+status validate(const frame_format& format);
 
-/// The planes as u8 byxf tensors in one buffer: each frame's planes follow one another with no gaps, and so
-/// do the frames.
-inline std::vector<descriptor> packed_planes(const frame_format& format) {
-  detail::require(validate(format));
-  std::vector<descriptor> planes;
-  std::int64_t bytes = 0;
-  for (const int samples : detail::facts_of(format.pixels).samples) {
-    const std::int64_t step = planes.empty() ? 1 : 2, height = format.height / step,
-                       width = format.width / step;
-    if (samples != 0)
-      planes.push_back({u8{}, byxf{}, {format.count, samples, height, width}, {.offset = bytes}});
-    bytes += samples * height * width;
-  }
-  for (descriptor& plane : planes) plane.spacing.pitches = {bytes, 0, 0, 0};
-  return planes;
-}
+/// Describes the planes of such frames as u8 byxf tensors in one buffer. Each frame's planes follow one
+/// another without gaps, and so do the frames. Throws `invalid_request` if `validate` refuses the format.
+std::vector<descriptor> packed_planes(const frame_format& format);
 
-/// The size of that buffer.
-inline std::int64_t packed_bytes(const frame_format& format) {
-  return packed_planes(format).front().spacing.pitches[0] * format.count;
-}
+/// The size of the buffer that `packed_planes` describes.
+std::int64_t packed_bytes(const frame_format& format);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/camera/frame_format.ipp>
+#endif

@@ -3,36 +3,39 @@
 
 #include <array>
 #include <concepts>
-#include <string>
+#include <cstddef>
 #include <string_view>
 
-#include <tenslet/core/error.hpp>
+#include <tenslet/config.hpp>
 
 namespace tenslet {
 
+/// A mode or a preset of `resample` and `preprocess`, as a run-time value. Each also has a tag of the same
+/// name, such as `linear` or `like::opencv_linear`.
 enum class resample_mode {
-  nearest,
-  linear,
-  cubic,
-  bilinear_interp,
-  caffe_bilinear,
-  area,
-  lanczos,
-  opencv_nearest,
-  opencv_linear,
-  opencv_cubic,
-  opencv_area,
-  pillow_nearest,
-  pillow_bilinear,
-  pillow_bicubic,
-  pillow_lanczos,
-  torch_nearest,
-  torch_nearest_exact,
-  torch_bilinear,
-  torch_bicubic,
+  nearest,              ///< The nearest pixel, picked in exact arithmetic.
+  linear,               ///< Linear interpolation: a triangle of radius 1.
+  cubic,                ///< Keys' cubic filter, of radius 2. It overshoots at edges.
+  bilinear_interp,      ///< Linear interpolation that aligns corners by default.
+  caffe_bilinear,       ///< Linear interpolation that always drops the taps outside the input.
+  area,                 ///< Each input pixel weighs by its overlap with the output pixel.
+  lanczos,              ///< Lanczos' filter with three lobes, always widened when shrinking.
+  opencv_nearest,       ///< OpenCV's `resize` with `INTER_NEAREST`.
+  opencv_linear,        ///< OpenCV's `resize` with `INTER_LINEAR`.
+  opencv_cubic,         ///< OpenCV's `resize` with `INTER_CUBIC`.
+  opencv_area,          ///< OpenCV's `resize` with `INTER_AREA`.
+  pillow_nearest,       ///< Pillow's `Image.resize` with `NEAREST`.
+  pillow_bilinear,      ///< Pillow's `Image.resize` with `BILINEAR`.
+  pillow_bicubic,       ///< Pillow's `Image.resize` with `BICUBIC`.
+  pillow_lanczos,       ///< Pillow's `Image.resize` with `LANCZOS`.
+  torch_nearest,        ///< PyTorch's `interpolate` in the mode "nearest".
+  torch_nearest_exact,  ///< PyTorch's `interpolate` in the mode "nearest-exact".
+  torch_bilinear,       ///< PyTorch's `interpolate` in the mode "bilinear".
+  torch_bicubic,        ///< PyTorch's `interpolate` in the mode "bicubic".
 };
 
-/// Where output position o lies in the input, for extents I and O and the ratio r = I / O or 1 / scale.
+/// Where output position o lies in the input. I and O are the extents of the input and the output. The ratio
+/// r is 1 / scale if a scale is given, and otherwise I / O.
 enum class coordinates {
   half_pixel,            ///< (o + 0.5) r - 0.5
   half_pixel_symmetric,  ///< As half_pixel, but centred where I * scale is not whole.
@@ -40,23 +43,30 @@ enum class coordinates {
   asymmetric,            ///< o r
   tf_half_pixel_for_nn,  ///< (o + 0.5) r
   align_corners,         ///< o (I - 1) / (O - 1)
-  tf_crop_and_resize,    ///< Corners aligned with those of a region; what lies outside the input is filled.
+  tf_crop_and_resize,    ///< As align_corners, but of a region. Outside the input lies the fill value.
 };
 
-/// Which neighbour `nearest` takes. `simple` is `ceil` when shrinking, and toward zero otherwise.
-enum class nearest_rule { round_prefer_floor, round_prefer_ceil, floor, ceil, simple };
+/// Which pixel `nearest` takes for a position between two.
+enum class nearest_rule {
+  round_prefer_floor,  ///< The nearer one, and the lower at a tie.
+  round_prefer_ceil,   ///< The nearer one, and the higher at a tie.
+  floor,               ///< The lower one.
+  ceil,                ///< The higher one.
+  simple,              ///< The higher one when shrinking, and otherwise the lower.
+};
 
 namespace detail {
 
 template <resample_mode Mode>
 struct resample_tag_base {
+  /// The mode as a run-time value.
   static constexpr resample_mode value = Mode;
 };
 
 /// `opencv_area` is `box` where no axis grows, and a kind of `triangle` otherwise.
 enum class filter_kind { nearest, triangle, cubic, lanczos, box, opencv_area };
 
-/// Whose floating-point error to reproduce in coordinates.
+/// Whose rounding errors to reproduce when working out positions.
 enum class arithmetic { exact, opencv, pillow, torch };
 
 /// All that a mode and its parameters say about one axis.
@@ -68,6 +78,16 @@ struct sampling_rule {
   bool antialias = false;
   bool exclude_outside = false;
   double cubic_coefficient = -0.75;
+
+  constexpr bool picks() const { return filter == filter_kind::nearest; }
+
+  /// Whether the filter's width follows the ratio. `widths_of` in windows/filter.hpp says how.
+  constexpr bool widens() const { return antialias && !picks(); }
+
+  /// The taps of the filter at a width of 1.
+  constexpr int natural_taps() const {
+    return picks() ? 1 : filter == filter_kind::cubic ? 4 : filter == filter_kind::lanczos ? 6 : 2;
+  }
 };
 
 struct mode_facts {
@@ -118,49 +138,64 @@ constexpr const sampling_rule& rule_of(resample_mode mode) {
 
 }  // namespace detail
 
+/// The nearest pixel, picked in exact arithmetic.
 struct nearest : detail::resample_tag_base<resample_mode::nearest> {};
+/// Linear interpolation: a triangle of radius 1.
 struct linear : detail::resample_tag_base<resample_mode::linear> {};
+/// Keys' cubic filter, of radius 2. It overshoots at edges.
 struct cubic : detail::resample_tag_base<resample_mode::cubic> {};
-/// `linear` that aligns corners by default.
+/// Linear interpolation that aligns corners by default.
 struct bilinear_interp : detail::resample_tag_base<resample_mode::bilinear_interp> {};
-/// `linear` that always drops the taps outside the input.
+/// Linear interpolation that always drops the taps outside the input.
 struct caffe_bilinear : detail::resample_tag_base<resample_mode::caffe_bilinear> {};
-/// Each input pixel weighs by its overlap with the output pixel.
+/// The average of the input pixels, weighted by their overlap with the output pixel.
 struct area : detail::resample_tag_base<resample_mode::area> {};
-/// Three lobes, widened when shrinking.
+/// Lanczos' filter with three lobes, always widened when shrinking.
 struct lanczos : detail::resample_tag_base<resample_mode::lanczos> {};
 
-/// docs/frameworks.md names the versions that these match, and how closely.
+/// Presets that give a framework's results. docs/frameworks.md names the versions, and says how closely.
 namespace like {
+/// OpenCV's `resize` with `INTER_NEAREST`.
 struct opencv_nearest : detail::resample_tag_base<resample_mode::opencv_nearest> {};
+/// OpenCV's `resize` with `INTER_LINEAR`.
 struct opencv_linear : detail::resample_tag_base<resample_mode::opencv_linear> {};
+/// OpenCV's `resize` with `INTER_CUBIC`.
 struct opencv_cubic : detail::resample_tag_base<resample_mode::opencv_cubic> {};
+/// OpenCV's `resize` with `INTER_AREA`.
 struct opencv_area : detail::resample_tag_base<resample_mode::opencv_area> {};
+/// Pillow's `Image.resize` with `NEAREST`.
 struct pillow_nearest : detail::resample_tag_base<resample_mode::pillow_nearest> {};
+/// Pillow's `Image.resize` with `BILINEAR`.
 struct pillow_bilinear : detail::resample_tag_base<resample_mode::pillow_bilinear> {};
+/// Pillow's `Image.resize` with `BICUBIC`.
 struct pillow_bicubic : detail::resample_tag_base<resample_mode::pillow_bicubic> {};
+/// Pillow's `Image.resize` with `LANCZOS`.
 struct pillow_lanczos : detail::resample_tag_base<resample_mode::pillow_lanczos> {};
+/// PyTorch's `interpolate` in the mode "nearest".
 struct torch_nearest : detail::resample_tag_base<resample_mode::torch_nearest> {};
+/// PyTorch's `interpolate` in the mode "nearest-exact".
 struct torch_nearest_exact : detail::resample_tag_base<resample_mode::torch_nearest_exact> {};
+/// PyTorch's `interpolate` in the mode "bilinear".
 struct torch_bilinear : detail::resample_tag_base<resample_mode::torch_bilinear> {};
+/// PyTorch's `interpolate` in the mode "bicubic".
 struct torch_bicubic : detail::resample_tag_base<resample_mode::torch_bicubic> {};
 }  // namespace like
 
+/// A mode or a preset as a tag, such as `linear` or `like::pillow_bicubic`.
 template <class Tag>
 concept resample_tag = std::same_as<decltype(Tag::value), const resample_mode>;
 
+/// The name that `resample_mode_named` takes for a mode or a preset.
 constexpr std::string_view name_of(resample_mode mode) {
   return detail::mode_table[static_cast<std::size_t>(mode)].name;
 }
 
-/// "linear", or a preset such as "pillow-bicubic".
-inline resample_mode resample_mode_named(std::string_view name) {
-  std::string known;
-  for (std::size_t each = 0; each < detail::mode_table.size(); ++each) {
-    if (detail::mode_table[each].name == name) return static_cast<resample_mode>(each);
-    detail::append(known, ' ', detail::mode_table[each].name);
-  }
-  detail::fail("no resample mode or preset is named '", name, "'; the names are", known);
-}
+/// The mode or preset with a name such as "linear" or "pillow-bicubic". For any other name it throws
+/// `invalid_request`, whose message lists the names.
+resample_mode resample_mode_named(std::string_view name);
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/resample/modes.ipp>
+#endif

@@ -1,0 +1,100 @@
+// Plans kernels/resample/gpu/interpolate.cl.
+#pragma once
+
+#include <algorithm>
+
+#include <tenslet/kernels/resample/gpu/interpolate_arguments.hpp>
+#include <tenslet/ops/resample/definition.hpp>
+#include <tenslet/ops/resample/gpu/cells.hpp>
+#include <tenslet/ops/resample/kernels.hpp>
+#include <tenslet/ops/resample/source.hpp>
+#include <tenslet/ops/resample/windows/sampler.hpp>
+
+namespace tenslet::detail {
+
+namespace for_resample_interpolate {
+
+struct constants {
+  TENSLET_CONSTANTS(pace, cuts_words, prefetches);
+};
+
+/// Whether the length of a pixel is an extent of the tensor, as in byxf, rather than a fact of its layout.
+inline bool has_free_pixels(const descriptor& tensor) { return tensor.layout.innermost() == level(axis::f); }
+
+/// Each form of cell is a program of its own, and sizes alone should call for few programs. Two cases already
+/// need more than others: free pixels, whose forms depend on the number of features, and filters that widen,
+/// which also use resample_antialias. These give up the forms that gain least.
+inline cell_forms few_forms(const resample_job& job, const problem& task, int taps, int pace) {
+  const bool widens = job.rule.widens();
+  const level to = task.output().layout.innermost();
+  const bool spares_runs =
+      has_free_pixels(task.input()) && (to.along == axis::x ? pace == 0 : widens && to.block == 1);
+  return {.taps = taps,
+          .whole_pixels = taps != 0,
+          .channel_runs = taps != 0 || widens,
+          .short_channel_runs = !widens,
+          .other_runs = job.has_tables() && !spares_runs};
+}
+
+/// Whether to load 8-bit pixels as wider words. A pixel of two or four bytes must be aligned. A pixel of
+/// three is cut out of the words around it, so the buffer and its rows must be whole words. That pays only
+/// when shrinking, where the loads of neighbouring items lie far apart.
+inline bool can_cut_words(const resample_job& job, const problem& task, const target& where) {
+  const descriptor& plane = task.inputs[job.frame && job.frame->subsampled != 0 ? 1 : 0];
+  const std::int64_t pixel = addressing(plane)[axis::x].stride;
+  if (size_of(plane.type) != 1 || (where.device.kind == device_kind::cpu && !where.forced)) return false;
+  const bool has_word_rows = addressing(plane)[axis::y].stride % 4 == 0 && buffer_size(plane) % 4 == 0;
+  if (pixel == 3) return has_word_rows && job.along(axis::x).ratio() > 1;
+  return job.frame && pixel > 1 && runs_are_aligned(plane, pixel);
+}
+
+}  // namespace for_resample_interpolate
+
+TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const target& where) {
+  using namespace for_resample_interpolate;
+  const resample_job job = task.as<resampler>().job(task);
+  const int natural = job.rule.natural_taps();
+  const bool is_wide_enough = job.along(axis::x).input >= natural;
+  job_sampler sampler(job, task, is_wide_enough ? natural : 0);
+  sampler.allow_subnormal_samples(where.device);
+  sampler.allow_vendor_instructions(where);
+
+  // Tables show whether a filter that may widen really does.
+  const bool is_natural = is_wide_enough && (sampler.has_tables() ? sampler.taps(axis::x) == natural &&
+                                                                        sampler.taps(axis::y) == natural
+                                                                  : !job.rule.widens());
+  const int taps = is_natural ? natural : 0;
+  const int pace = is_natural && sampler.has_tables() ? sampler.table(axis::x).pace() : 0;
+  const cell_layout cells(job, task, where,
+                          where.forced ? cell_forms{.taps = taps} : few_forms(job, task, taps, pace));
+  if (cells.is_too_large()) return decline("would need 2^31 items");
+
+  const int most_pace = job.rule.widens() || has_free_pixels(task.input()) ? 1 : 2;  // See `few_forms`.
+  const bool cuts_words =
+      is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
+  // An item that works out its own windows, or cuts words for a single pixel, is limited by its instructions
+  // rather than by memory.
+  const bool prefetches = is_natural && sampler.has_tables() && !(cuts_words && cells.width() == 1);
+
+  detail::plan steps;
+  launch_builder launch(steps, where);
+  const kernel::cell_grid grid = cells.add_to(launch);
+  const kernel::resample_interpolate_arguments given{
+      .source = add_source(launch, task, job),
+      .output = output_buffer(),
+      .output_view = kernel_view(task.output()),
+      .grid = grid,
+      .windows = sampler.add_to(launch, steps),
+      .fill = job.fill,
+      .stream = sampler.stream(where, launch.group_count(), cells.follows_input())};
+  if (job.frame) launch.constants(constants_of(*job.frame));
+  launch
+      .constants(constants{.pace = cells.has_runs_along_x() ? std::min(pace, most_pace) : 0,
+                           .cuts_words = cuts_words,
+                           .prefetches = prefetches})
+      .fuse(task, {.aligned_runs = cells.has_aligned_operands(task.fused)})
+      .finish(given);
+  return steps;
+}
+
+}  // namespace tenslet::detail

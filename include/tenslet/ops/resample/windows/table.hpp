@@ -1,0 +1,109 @@
+// The windows of an axis, as a table. See kernels/resample/windows/tables.h.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include <tenslet/core/arithmetic.hpp>
+#include <tenslet/kernels/resample/windows/tables.hpp>
+#include <tenslet/ops/resample/windows/filter.hpp>
+
+namespace tenslet::detail {
+
+/// Kernels test no bounds: the weights of taps past an edge are added to the edge's, and every window is
+/// shifted to lie inside the input. Along the axis, windows never change the direction in which they move.
+class window_table {
+public:
+  /// If the input is shorter than `least_taps`, windows do reach past its end, with weights of zero.
+  window_table(axis_filter filter, const axis_mapping& along, std::int64_t least_taps) : taps_(least_taps) {
+    std::vector<axis_filter::span> spans;
+    for (std::int64_t position = 0; position < along.shown_end(); ++position) {
+      const axis_filter::span taps = filter.next(position);
+      if (position < along.shown_begin()) continue;
+      spans.push_back(taps);
+      taps_ = std::max(taps_, std::min(taps.last - taps.first + 1, along.input));
+    }
+    words_.resize(index_of(along.output));
+    for (std::int64_t position = 0; position < along.output && !spans.empty(); ++position) {
+      const std::int64_t shown = position - along.placed_begin - along.shown_begin();
+      const std::int64_t nearest_shown = std::clamp<std::int64_t>(shown, 0, std::ssize(spans) - 1);
+      set(position, filter, along, spans[static_cast<std::size_t>(nearest_shown)], shown == nearest_shown);
+    }
+  }
+
+  /// Entries are padded with zeros to whole 16 bytes.
+  static constexpr std::int64_t entry_words(std::int64_t taps) {
+    return round_up(kernel::ENTRY_WEIGHTS + taps, 4);
+  }
+
+  std::int64_t taps() const { return taps_; }
+  std::int64_t first(std::int64_t position) const { return words_[index_of(position) + kernel::ENTRY_FIRST]; }
+
+  /// 1 if each window starts where the one before does, or one position further; 2 if, besides, no two
+  /// neighbours both advance; otherwise 0.
+  int pace() const {
+    int found = 2;
+    for (std::int64_t position = 1; index_of(position) < words_.size(); ++position) {
+      const std::int64_t step = first(position) - first(position - 1);
+      if (step != 0 && step != 1) return 0;
+      if (position > 1 && first(position) - first(position - 2) == 2) found = 1;
+    }
+    return found;
+  }
+
+  /// Returns where in `words` the table now lies.
+  kernel::axis_table append_to(std::vector<std::int32_t>& words, bool transposed) const {
+    const std::size_t entry = index_of(1), positions = words_.size() / entry, start = words.size();
+    words.resize(start + words_.size());
+    for (std::size_t each = 0; each < words_.size(); ++each)
+      words[start + (transposed ? each % entry * positions + each / entry : each)] = words_[each];
+    return {.start = static_cast<std::int64_t>(start),
+            .step = static_cast<std::int64_t>(transposed ? positions : entry),
+            .taps = taps_};
+  }
+
+private:
+  std::size_t index_of(std::int64_t position) const {
+    return static_cast<std::size_t>(position * entry_words(taps_));
+  }
+
+  void set(std::int64_t position, const axis_filter& filter, const axis_mapping& along,
+           const axis_filter::span& taps, bool is_shown) {
+    const auto in_input = [&](std::int64_t tap) {
+      return along.source_begin + std::clamp<std::int64_t>(tap, 0, along.length - 1);
+    };
+    const auto word = [&](std::int64_t row) -> std::int32_t& {
+      return words_[index_of(position) + static_cast<std::size_t>(row)];
+    };
+    const std::int64_t first = std::max<std::int64_t>(0, std::min(in_input(taps.first), along.input - taps_));
+    word(kernel::ENTRY_FIRST) = static_cast<std::int32_t>(first);
+    if (!is_shown || taps.is_filled) return;
+
+    weights_.assign(static_cast<std::size_t>(taps_), 0);
+    double total = 0, outside = 0;
+    const auto add = [&](std::int64_t tap, double weight) {
+      const std::int64_t from = in_input(tap);
+      total += weight;
+      if (from < 0 || from >= along.input) {
+        outside += weight;
+      } else if (!filter.drops(weight)) {
+        weights_[static_cast<std::size_t>(from - first)] += weight;
+      }
+    };
+    for (std::int64_t tap = taps.first; tap <= taps.last; ++tap) add(tap, filter.weight(taps, tap));
+    // Where the filter misses the source, the nearer edge takes all the weight.
+    if (total == 0) add(std::llround(taps.center), 1);
+    const auto bits = [](double value) { return std::bit_cast<std::int32_t>(static_cast<float>(value)); };
+    word(kernel::ENTRY_COVERAGE) = bits(along.fills_outside ? 1 - outside / total : 1);
+    for (std::int64_t tap = 0; tap < taps_; ++tap)
+      word(kernel::ENTRY_WEIGHTS + tap) = bits(weights_[static_cast<std::size_t>(tap)] / total);
+  }
+
+  std::int64_t taps_;
+  std::vector<std::int32_t> words_;
+  std::vector<double> weights_;
+};
+
+}  // namespace tenslet::detail

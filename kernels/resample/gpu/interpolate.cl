@@ -1,0 +1,161 @@
+// Separable filters, such as linear and cubic. An item walks down its cell. It filters input rows along x,
+// and keeps the rows under the current window in registers. So when enlarging, each is filtered once and
+// serves several output rows.
+//
+// TAPS        the taps of a window in y and x, or 0 if they are known only at run time. Then no row is kept
+// PREFETCHES  an item asks the cache for all its rows at the start, unless earlier groups have read ahead
+
+#include "common/read_ahead.cl"
+#include "resample/gpu/interpolate_arguments.h"
+#include "resample/gpu/row_filter.cl"
+
+// Makes `rows` hold the window that starts at `first`, given that it holds the one at *top.
+INLINE void slide_window(float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter, int first) {
+  if (first < *top || first >= *top + TAPS) {
+#pragma unroll
+    for (int tap = 0; tap < TAPS; ++tap) filter_row(rows[tap], filter, first + tap);
+    *top = first;
+  }
+#pragma unroll 1
+  for (; *top < first; ++*top) {
+#pragma unroll
+    for (int tap = 1; tap < TAPS; ++tap) {
+#pragma unroll
+      for (int lane = 0; lane < LANES; ++lane) rows[tap - 1][lane] = rows[tap][lane];
+    }
+    filter_row(rows[KEPT_TAPS - 1], filter, *top + TAPS);
+  }
+}
+
+// The second pass: one output row, from the rows under `along_y`.
+INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter,
+                          window along_y) {
+  float weights[KEPT_TAPS], carried[LANES] = {0.0f};
+#pragma unroll
+  for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = fixed_weight(filter->taps, along_y, tap);
+  if (TAPS != 0) slide_window(rows, top, filter, along_y.first);
+  if (TAPS == 0) filter_row(rows[0], filter, along_y.first);
+#pragma unroll
+  for (int tap = 0; tap < KEPT_TAPS; ++tap)
+    add_tap(sums, filter, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
+  for (int tap = KEPT_TAPS; tap < along_y.taps; ++tap) {
+    filter_row(rows[0], filter, along_y.first + tap);
+    add_tap(sums, filter, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
+    carry_at(tap, carried, sums, LANES);
+  }
+  add_carried(carried, sums, LANES);
+}
+
+// Asks for the rows from `begin` to `end` at once, so that the walk waits for memory only at its start.
+// Four neighbouring items mostly share their cache lines, so each takes every fourth row.
+INLINE void touch_rows(const row_filter* filter, index_t begin, index_t end) {
+#pragma unroll 1
+  for (index_t y = begin + (get_local_id(0) & 3); y < end; y += 4) {
+#pragma unroll
+    for (int column = 0; column < COLUMNS; column += RUN_FORM == ALONG_CHANNELS ? 1 : WIDTH) {
+      touch_row(filter->source, INPUT_RANK > 4 ? filter->layers.first + filter->layers.taps - 1 : 0, y,
+                filter->start[column]);
+    }
+  }
+}
+
+// `is_covered` is a constant: none of the row is the fill value.
+INLINE void finish_row(float* values, const float* sums, const row_filter* filter, const cell* own,
+                       float row_coverage, bool is_covered, float4 fill) {
+#pragma unroll
+  for (int column = 0; column < COLUMNS; ++column) {
+    const float coverage = is_covered ? 1.0f : row_coverage * filter->along_x[column].coverage;
+#pragma unroll
+    for (int member = 0; member < COLUMN_LANES; ++member) {
+      const int lane = lane_of(column, member);
+      values[lane] = finished(filter->source, sums + column * COLUMN_LANES, member, coverage,
+                              of_feature(fill, lane_coordinate(own, lane, 0).f));
+    }
+  }
+}
+
+INLINE void fill_row(view output, const cell* own, int y, float4 fill, const epilogue_state* fused) {
+  float values[LANES];
+#pragma unroll
+  for (int lane = 0; lane < LANES; ++lane) values[lane] = of_feature(fill, lane_coordinate(own, lane, y).f);
+  store_row(output, own, y, values, fused);
+}
+
+// Zeroes the block tail behind the three features of a whole pixel.
+INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell* own) {
+  coordinate tail = lane_coordinate(own, 0, own->plane.y);
+  for (; tail.y < own->y_end; ++tail.y) {
+    for (tail.f = 3; tail.f < tensor.stored.f; ++tail.f) output[output_offset(tensor, tail)] = 0;
+  }
+}
+
+// Returns whether a sum was NaN. `tests_weights` is a constant.
+INLINE bool filter_cell(resample_source source, sampler taps, view output, cell own, float4 fill,
+                        bool is_read_ahead, bool tests_weights, const epilogue_state* fused) {
+  // An item that lies in a letterbox's upper or lower border looks no column up.
+  const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
+  int y = own.plane.y;
+  window along_y = window_at(&taps, AXIS_Y, y, TAPS);
+#pragma unroll 1
+  while (HAS_FILL && layers.coverage * along_y.coverage == 0.0f) {
+    fill_row(output, &own, y, fill, fused);
+    if (++y == own.y_end) return false;
+    along_y = window_at(&taps, AXIS_Y, y, TAPS);
+  }
+
+  row_filter filter = {.source = &source, .taps = &taps, .layers = layers, .tests_weights = tests_weights};
+  bool is_covered = true, has_nan = false;
+#pragma unroll
+  for (int column = 0; column < COLUMNS; ++column) {
+    const window from = window_at(&taps, AXIS_X, own.x[lane_of(column, 0)], TAPS);
+    filter.along_x[column] = from;
+    filter.start[column] = start_of(&source, &own, column, taps.frame, from.first);
+    is_covered = is_covered && from.coverage == 1.0f;
+#pragma unroll
+    for (int tap = 0; tap < KEPT_TAPS; ++tap)
+      filter.weight[column][tap] = fixed_weight(&taps, from, tap) * FIRST_PASS_SCALE;
+  }
+
+  if (PREFETCHES && !is_read_ahead) {
+    const index_t last = window_at(&taps, AXIS_Y, own.y_end - 1, TAPS).first;
+    if (last - along_y.first <= TAPS * (own.y_end - y))
+      touch_rows(&filter, along_y.first + TAPS, last + TAPS);
+  }
+
+  float rows[KEPT_TAPS][LANES];
+  int top = -KEPT_TAPS;
+#pragma unroll 1
+  while (true) {
+    const float coverage = layers.coverage * along_y.coverage;
+    float sums[LANES], values[LANES];
+    filter_window(sums, rows, &top, &filter, along_y);
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane += 2)
+      has_nan |= is_nan(sums[lane] + sums[min(lane + 1, LANES - 1)]);
+    if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
+      finish_row(values, sums, &filter, &own, 1.0f, true, fill);
+    } else {
+      finish_row(values, sums, &filter, &own, coverage, false, fill);
+    }
+    store_row(output, &own, y, values, fused);
+    if (++y == own.y_end) return has_nan;
+    along_y = window_at(&taps, AXIS_Y, y, TAPS);
+  }
+}
+
+KERNEL void resample_interpolate(resample_interpolate_arguments given, const epilogue_state* fused) {
+  const resample_source source = given.source;
+  const view output_view = given.output_view;
+  read_ahead(streamed_buffer(&source), given.stream);
+  cell own;
+  if (find_cell(&own, given.grid, output_view, destination_of(given.output, given.grid))) {
+    const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
+    // A tap whose weight is 0 must contribute nothing, but testing a weight costs as much as its product.
+    // Such a tap can only turn a sum into NaN, so only then is the cell made again, with the tests.
+    const bool has_nan = filter_cell(source, taps, output_view, own, given.fill,
+                                     READS_ONE_STREAM && given.stream.groups > 0, false, fused);
+    if (input_is_float && has_nan) filter_cell(source, taps, output_view, own, given.fill, true, true, fused);
+    if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(given.output, output_view, &own);
+  }
+  write_stage(given.output, output_view, given.grid);
+}

@@ -1,0 +1,137 @@
+// The sampler for a list of regions. It works each centre out as an exact fraction. See sampler.cl.
+//
+// COORDINATES     the host's `coordinates`
+// NEIGHBOUR       the host's `nearest_rule`
+// FILTER, WIDENS  see weights.cl
+// LIKE            see framework_picks.cl
+#pragma once
+
+#include "resample/windows/framework_picks.cl"
+#include "resample/windows/regions.h"
+#include "resample/windows/weights.cl"
+
+enum {
+  HALF_PIXEL,
+  HALF_PIXEL_SYMMETRIC,
+  PYTORCH_HALF_PIXEL,
+  ASYMMETRIC,
+  TF_HALF_PIXEL_FOR_NN,
+  ALIGN_CORNERS
+};
+enum { ROUND_PREFER_FLOOR, ROUND_PREFER_CEIL, FLOOR, CEIL, SIMPLE };
+enum { STRETCH, LETTERBOX, CENTER_CROP };
+
+// A region with a larger corner or side counts as empty.
+#define REGION_LIMIT (1 << 16)
+
+// One axis of a region: `length` positions of the `input`, from `source_begin` on, are resized to `resized`
+// positions, and put at `placed_begin` of the output.
+typedef struct {
+  int input, source_begin, length;
+  long placed_begin, resized;
+} region_axis;
+
+struct sampler {
+  region_axis y, x;
+  index_t frame;
+  filter_widths if_any_grows, if_none_grows;
+  float cubic_coefficient;
+};
+
+// Places the region as the host's `place` does. One that makes no sense is resized to nothing.
+INLINE sampler region_sampler(window_regions regions, index_t item) {
+  const region_list list = regions.list;
+  const global region_row* row =
+      (const global region_row*)(list.words + list.offset + item * list.row_stride);
+  const int frame = list.columns > 4 ? row->frame : 0;
+  const bool usable = max(abs(row->x), abs(row->y)) <= REGION_LIMIT && min(row->width, row->height) > 0 &&
+                      max(row->width, row->height) <= REGION_LIMIT && frame >= 0 && frame < list.frames;
+  const long width = usable ? row->width : 1, height = usable ? row->height : 1;
+  long new_height = usable ? list.output_height : 0, new_width = usable ? list.output_width : 0;
+  if (usable && list.fit != STRETCH) {
+    if ((width * list.output_height > list.output_width * height) == (list.fit == LETTERBOX)) {
+      new_height = max(1L, (2 * height * list.output_width + width) / (2 * width));
+    } else {
+      new_width = max(1L, (2 * width * list.output_height + height) / (2 * height));
+    }
+  }
+  return (sampler){.y = {.input = (int)list.frame_height,
+                         .source_begin = usable ? row->y : 0,
+                         .length = (int)height,
+                         .placed_begin = (list.output_height - new_height) / 2,
+                         .resized = new_height},
+                   .x = {.input = (int)list.frame_width,
+                         .source_begin = usable ? row->x : 0,
+                         .length = (int)width,
+                         .placed_begin = (list.output_width - new_width) / 2,
+                         .resized = new_width},
+                   .frame = usable ? frame : 0,
+                   .if_any_grows = regions.if_any_grows,
+                   .if_none_grows = regions.if_none_grows,
+                   .cubic_coefficient = regions.cubic_coefficient};
+}
+
+INLINE long floor_divide(long number, long divisor) {
+  return (number >= 0 ? number : number - divisor + 1) / divisor;
+}
+
+// These functions return a position of the source as a fraction: its numerator, and its denominator.
+
+INLINE long2 source_position(region_axis along, long position) {
+  const long length = along.length, resized = along.resized;
+  if (length == resized) return (long2)(position, 1);
+  if (COORDINATES == ALIGN_CORNERS) return (long2)(position * (length - 1), max(resized - 1, 1L));
+  if (COORDINATES == ASYMMETRIC || (COORDINATES == PYTORCH_HALF_PIXEL && resized == 1))
+    return (long2)(position * length, resized);
+  return (long2)((2 * position + 1) * length - (COORDINATES == TF_HALF_PIXEL_FOR_NN ? 0 : resized),
+                 2 * resized);
+}
+
+INLINE long2 nearest_position(long2 exact, bool shrinks) {
+  const bool upward = NEIGHBOUR == CEIL || (NEIGHBOUR == SIMPLE && shrinks);
+  const long nudge = NEIGHBOUR == ROUND_PREFER_CEIL    ? exact.y
+                     : NEIGHBOUR == ROUND_PREFER_FLOOR ? exact.y - 1
+                     : upward                          ? 2 * exact.y - 1
+                                                       : 0;
+  return (long2)(floor_divide(2 * exact.x + nudge, 2 * exact.y), 1);
+}
+
+// Where an axis grows, OpenCV's area mode blends two pixels by how far the output pixel reaches into the
+// second.
+INLINE long2 enlarging_area_position(region_axis along, long position) {
+  const long left = framework_pick(along.length, along.resized, 2 * position, false);
+  const long share = max((position + 1) * along.length - (left + 1) * along.resized, 0L) % along.length;
+  return (long2)(min(left * along.length + share, (along.length - 1L) * along.length), along.length);
+}
+
+INLINE window window_at(const sampler* taps, int axis, index_t output_position, int fixed_taps) {
+  const window unit = unit_window(max(fixed_taps, 1));
+  if (axis == AXIS_Z) return unit;
+  const region_axis along = axis == AXIS_X ? taps->x : taps->y;
+  const long position = output_position - along.placed_begin;
+  if (position < 0 || position >= along.resized) return uncovered(unit);
+
+  const bool grows = taps->x.resized > taps->x.length || taps->y.resized > taps->y.length;
+  const bool enlarging_area = FILTER == OPENCV_AREA && grows;
+  long2 center = enlarging_area ? enlarging_area_position(along, position) : source_position(along, position);
+  if (FILTER == NEAREST && LIKE == EXACT) center = nearest_position(center, along.length > along.resized);
+  if (FILTER == NEAREST && LIKE != EXACT) {
+    const long halves = 2 * position + (COORDINATES == ASYMMETRIC ? 0 : 1);
+    const bool is_small = taps->x.resized + taps->y.resized <= 128;  // See the host's `image_facts`.
+    center = (long2)(framework_pick(along.length, along.resized, halves, is_small), 1);
+  }
+  const int whole = (int)floor_divide(center.x, center.y);
+  const float lean = (float)(2 * (center.x - whole * center.y) - center.y) / (float)(2 * center.y);
+  const float ratio = (float)along.length / (float)along.resized;
+  const float least = grows ? taps->if_any_grows.least : taps->if_none_grows.least;
+  const float most = grows ? taps->if_any_grows.most : taps->if_none_grows.most;
+  const placed_filter filter = {.input = along.input,
+                                .source_begin = along.source_begin,
+                                .length = along.length,
+                                .whole = whole,
+                                .lean = lean,
+                                .width = WIDENS ? clamp(ratio, least, most) : 1.0f,
+                                .cubic_coefficient = taps->cubic_coefficient,
+                                .is_box = FILTER == BOX || (FILTER == OPENCV_AREA && !grows)};
+  return window_around(filter, fixed_taps, fixed_taps);
+}
