@@ -48,9 +48,7 @@ INLINE output_type resampled(const resample_source* source, const sampler* taps,
 
 #else
 
-INLINE input_type element_at(const tensor_source* source, coordinate at, index_t z, index_t y, index_t x) {
-  return source->elements[input_offset(source->view, (coordinate){at.b, at.f, 0, z, y, x})];
-}
+#include "resample/tap_by_tap.cl"
 
 INLINE output_type resampled(const resample_source* source, const sampler* taps, window z, window y, window x,
                              float fill, const epilogue_state* fused, coordinate at) {
@@ -59,22 +57,7 @@ INLINE output_type resampled(const resample_source* source, const sampler* taps,
     const bool is_pad = reads_pad(taps, z) || reads_pad(taps, y) || reads_pad(taps, x);
     return transfer(fused, is_pad ? 0 : element_at(tensor, at, z.first, y.first, x.first), 0, at);
   }
-  float value = 0.0f, carried_rows = 0.0f;
-  for (index_t layer = 0; layer < z.taps; ++layer) {
-    for (index_t row = 0; row < y.taps; ++row) {
-      float sum = 0.0f, carried = 0.0f;
-      for (index_t column = 0; column < x.taps; ++column) {
-        const input_type element = element_at(tensor, at, z.first + layer, y.first + row, x.first + column);
-        sum = with_tap(sum, weight_of(taps, x, column), input_to_float(element));
-        carry_at(column, &carried, &sum, 1);
-      }
-      add_carried(&carried, &sum, 1);
-      value = with_tap(value, weight_of(taps, z, layer) * weight_of(taps, y, row), sum);
-      carry_at(row, &carried_rows, &value, 1);
-    }
-  }
-  add_carried(&carried_rows, &value, 1);
-  return output_from_float(epilogue(fused, value, at));
+  return output_from_float(epilogue(fused, sum_tap_by_tap(tensor, taps, z, y, x, 0, at), at));
 }
 
 #endif

@@ -57,6 +57,25 @@ TEST_CASE("a resize to the same size leaves infinities and NaN where they are", 
   check_everywhere(resample_mode::linear, {}, volume, volume);
 }
 
+TEST_CASE("every form of cell is made again where a zero weight met an infinity", "[kernels][oclgrind]") {
+  std::mt19937 random = seeded(15);
+  kernel_trials trials;
+  // Enlarging by 3 puts every third output on an input pixel, where the other taps have weights of 0.
+  const resample_parameters placed{.placement = {{1, 2}, {6, 15}}, .fill = 7};
+  for (const auto& [from, to] : std::vector<std::pair<descriptor, descriptor>>{
+           {{f32(), bfyx(), {2, 2, 2, 5}}, {f32(), bfyx(), {2, 2, 8, 24}}},
+           {{f32(), bfyx(), {2, 2, 2, 5}}, {f16(), bfyx(), {2, 2, 8, 19}, {.offset = 1}}},
+           {{f16(), byxf(), {1, 3, 2, 5}}, {f16(), byxf(), {1, 3, 8, 19}}},
+           {{f32(), byxf(), {1, 3, 2, 5}}, {f32(), b_fs_yx_fsv4(), {1, 3, 8, 19}}},
+           {{f32(), bfyx(), {1, 5, 2, 5}}, {f32(), byxf(), {1, 5, 8, 20}}},
+           {{f16(), b_fs_yx_fsv16(), {1, 19, 2, 5}}, {f16(), b_fs_yx_fsv16(), {1, 19, 8, 19}}}}) {
+    host_tensor values = reference::random_tensor(random, from.type, from.extents, 200);
+    for (std::size_t each = 0; each < values.values.size(); each += 7) values.values[each] = infinity;
+    const auto [exact, error] = reference::resample(resample_mode::linear, placed, values, to.extents);
+    trials.check_each(resample<linear>(placed), from, values, to, exact, error);
+  }
+}
+
 TEST_CASE("the zeros of a widened filter are exact, though its width is not", "[kernels][long]") {
   // At these ratios some taps lie on a zero, or some pixels end where an output does.
   for (const resample_mode mode :

@@ -49,53 +49,81 @@ INLINE coordinate lane_coordinate(const cell* own, int lane, index_t y) {
   return at;
 }
 
-// Returns false for the items that have no cell. `base` comes from `destination_of`.
-INLINE bool find_cell(cell* own, cell_grid grid, view output, destination base) {
+// What the digits of an item's number say. The lanes of its cell follow from this.
+typedef struct {
+  coordinate plane;  // As in `cell`.
+  int y_end;
+  int segment, in_segment, first_channel;
+  index_t shift;  // From an offset in the output to one in the destination, in the cell's first row.
+  index_t row_step;
+} cell_origin;
+
+// Returns false for the items that have no cell. `item` is the item's number in its group.
+INLINE bool find_origin(cell_origin* origin, int item, cell_grid grid, view output) {
 #if STAGED
   const int group_items = grid.stage.group_strips * grid.items_per_row.divisor;
-  const bool is_spare = get_local_id(0) >= group_items;
-  int number = group_index() * group_items + (int)get_local_id(0);
-  const int in_row = take_small_digit(&number, grid.items_per_row);
-  const int segment = take_small_digit(&number, grid.segments);
+  int number = group_index() * group_items + item;
+  origin->in_segment = take_small_digit(&number, grid.items_per_row);
+  origin->segment = take_small_digit(&number, grid.segments);
   const stretches group = group_stretches(grid, output);
   const index_t rows_down = first_row_of(number, grid, output) - group.first_row;
-  // From an offset in the output to a place in the stage.
-  const index_t shift =
+  origin->shift =
       (group.offset & (CHUNK - 1)) - group.offset + rows_down * (grid.stage.pitch - grid.stage.row_elements);
-  own->row_step = grid.stage.pitch;
+  origin->row_step = grid.stage.pitch;
 #else
-  const bool is_spare = false;
-  int number = item_index();
-  const int in_row = take_small_digit(&number, grid.items_per_row), segment = 0, shift = 0;
-  own->row_step = OUTPUT_INNER_AXIS == AXIS_Y ? 1 : output.strides.stride.y;
+  const int group_items = get_local_size(0);
+  int number = group_index() * group_items + item;
+  origin->in_segment = take_small_digit(&number, grid.items_per_row);
+  origin->segment = origin->shift = 0;
+  origin->row_step = OUTPUT_INNER_AXIS == AXIS_Y ? 1 : output.strides.stride.y;
 #endif
   const int y = take_small_digit(&number, grid.strips) * grid.rows;
   const int z = OUTPUT_RANK > 4 ? take_small_digit(&number, grid.depth) : 0;
-  const int first_channel = take_small_digit(&number, grid.channel_groups) * grid.channels.divisor;
-  own->plane = advanced((coordinate){0, 0, 0, z, y, 0}, AXIS_B + AXIS_F - CHANNEL_AXIS, number);
-  own->y_end = min(y + (int)grid.rows, (int)output.extent.y);
+  origin->first_channel = take_small_digit(&number, grid.channel_groups) * grid.channels.divisor;
+  origin->plane = advanced((coordinate){0, 0, 0, z, y, 0}, AXIS_B + AXIS_F - CHANNEL_AXIS, number);
+  origin->y_end = min(y + (int)grid.rows, (int)output.extent.y);
+  return number < grid.planes && (!STAGED || item < group_items);
+}
 
+// Where in its row a run starts. That may be past the row's end.
+INLINE int run_start(cell_origin origin, cell_grid grid, int slot) {
+  const int runs_before = RUN_FORM == WHOLE_PIXELS ? origin.segment : origin.segment * SLOTS + slot;
+  return (origin.in_segment + runs_before * (int)grid.items_per_row.divisor) * WIDTH;
+}
+
+// The element `step` of a run, in the cell's first row.
+INLINE coordinate run_element(cell_origin origin, cell_grid grid, int slot, int step) {
+  const int start = run_start(origin, grid, slot);
+  int x = (start < grid.row_length ? start : 0) + (RUN_FORM == ALONG_CHANNELS ? 0 : step);
+  if (HAS_PAIRS) x = min(x, (int)grid.row_length - 1);
+  const int channel =
+      RUN_FORM == WHOLE_PIXELS
+          ? slot
+          : origin.first_channel + (RUN_FORM == ALONG_X ? 0 : take_small_digit(&x, grid.channels));
+  origin.plane.x = x;
+  return advanced(origin.plane, CHANNEL_AXIS, channel + (RUN_FORM == ALONG_CHANNELS ? step : 0));
+}
+
+// Returns false for the items that have no cell. `base` comes from `destination_of`.
+INLINE bool find_cell(cell* own, cell_grid grid, view output, destination base) {
+  cell_origin origin;
+  const bool exists = find_origin(&origin, get_local_id(0), grid, output);
+  own->plane = origin.plane;
+  own->y_end = origin.y_end;
+  own->row_step = origin.row_step;
 #pragma unroll
   for (int slot = 0; slot < SLOTS; ++slot) {
-    const int start = (in_row + (RUN_FORM == WHOLE_PIXELS ? segment : segment * SLOTS + slot) *
-                                    (int)grid.items_per_row.divisor) *
-                      WIDTH;
 #pragma unroll
     for (int step = 0; step < WIDTH; ++step) {
-      int x = (start < grid.row_length ? start : 0) + (RUN_FORM == ALONG_CHANNELS ? 0 : step);
-      if (HAS_PAIRS) x = min(x, (int)grid.row_length - 1);
-      const int channel =
-          RUN_FORM == WHOLE_PIXELS
-              ? slot
-              : first_channel + (RUN_FORM == ALONG_X ? 0 : take_small_digit(&x, grid.channels));
-      own->x[slot * WIDTH + step] = x;
-      own->channel[slot * WIDTH + step] = channel + (RUN_FORM == ALONG_CHANNELS ? step : 0);
+      const coordinate at = run_element(origin, grid, slot, step);
+      own->x[slot * WIDTH + step] = (int)at.x;
+      own->channel[slot * WIDTH + step] = (int)component(at, CHANNEL_AXIS);
     }
-    own->in_row[slot] =
-        start < grid.row_length && own->channel[slot * WIDTH] < component(output.stored, CHANNEL_AXIS);
-    own->to[slot] = base + (output_offset(output, lane_coordinate(own, slot * WIDTH, y)) + shift);
+    own->in_row[slot] = run_start(origin, grid, slot) < grid.row_length &&
+                        own->channel[slot * WIDTH] < component(output.stored, CHANNEL_AXIS);
+    own->to[slot] = base + (output_offset(output, run_element(origin, grid, slot, 0)) + origin.shift);
   }
-  return number < grid.planes && !is_spare;
+  return exists;
 }
 
 // Where a lane's column starts in the input, at z = y = x = 0. A block tail reads the first channel instead.

@@ -7,6 +7,7 @@
 
 #include "common/read_ahead.cl"
 #include "resample/gpu/interpolate_arguments.h"
+#include "resample/gpu/remake_cell.cl"
 #include "resample/gpu/row_filter.cl"
 
 // Makes `rows` hold the window that starts at `first`, given that it holds the one at *top.
@@ -37,10 +38,10 @@ INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, c
   if (TAPS == 0) filter_row(rows[0], filter, along_y.first);
 #pragma unroll
   for (int tap = 0; tap < KEPT_TAPS; ++tap)
-    add_tap(sums, filter, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
+    add_tap(sums, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
   for (int tap = KEPT_TAPS; tap < along_y.taps; ++tap) {
     filter_row(rows[0], filter, along_y.first + tap);
-    add_tap(sums, filter, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
+    add_tap(sums, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
     carry_at(tap, carried, sums, LANES);
   }
   add_carried(carried, sums, LANES);
@@ -89,9 +90,9 @@ INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell
   }
 }
 
-// Returns whether a sum was NaN. `tests_weights` is a constant.
+// Multiplies every tap by its weight, even by 0. Returns whether a sum was NaN: see remake_cell.cl.
 INLINE bool filter_cell(resample_source source, sampler taps, view output, cell own, float4 fill,
-                        bool is_read_ahead, bool tests_weights, const epilogue_state* fused) {
+                        bool is_read_ahead, const epilogue_state* fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
   const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
   int y = own.plane.y;
@@ -103,7 +104,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
 
-  row_filter filter = {.source = &source, .taps = &taps, .layers = layers, .tests_weights = tests_weights};
+  row_filter filter = {.source = &source, .taps = &taps, .layers = layers};
   bool is_covered = true, has_nan = false;
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
@@ -131,7 +132,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
     filter_window(sums, rows, &top, &filter, along_y);
 #pragma unroll
     for (int lane = 0; lane < LANES; lane += 2)
-      has_nan |= is_nan(sums[lane] + sums[min(lane + 1, LANES - 1)]);
+      has_nan |= is_nan(sums[lane]) | is_nan(sums[min(lane + 1, LANES - 1)]);
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
       finish_row(values, sums, &filter, &own, 1.0f, true, fill);
     } else {
@@ -146,16 +147,16 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
 KERNEL void resample_interpolate(resample_interpolate_arguments given, const epilogue_state* fused) {
   const resample_source source = given.source;
   const view output_view = given.output_view;
+  const destination base = destination_of(given.output, given.grid);
   read_ahead(streamed_buffer(&source), given.stream);
   cell own;
-  if (find_cell(&own, given.grid, output_view, destination_of(given.output, given.grid))) {
+  if (find_cell(&own, given.grid, output_view, base)) {
     const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
-    // A tap whose weight is 0 must contribute nothing, but testing a weight costs as much as its product.
-    // Such a tap can only turn a sum into NaN, so only then is the cell made again, with the tests.
-    const bool has_nan = filter_cell(source, taps, output_view, own, given.fill,
-                                     READS_ONE_STREAM && given.stream.groups > 0, false, fused);
-    if (input_is_float && has_nan) filter_cell(source, taps, output_view, own, given.fill, true, true, fused);
+    const bool is_read_ahead = READS_ONE_STREAM && given.stream.groups > 0;
+    const bool has_nan = filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(given.output, output_view, &own);
+    if (input_is_float && has_nan)
+      remake_cell(source, given.windows, given.grid, output_view, base, given.fill, fused);
   }
   write_stage(given.output, output_view, given.grid);
 }

@@ -23,22 +23,13 @@ typedef struct {
   window along_x[COLUMNS];
   column_start start[COLUMNS];
   float weight[COLUMNS][KEPT_TAPS];
-  int tests_weights;  // A constant wherever it is read. See `resample_interpolate`.
 } row_filter;
 
-// What to multiply by `weight`.
-INLINE float under(const row_filter* filter, float weight, float sample) {
-  return filter->tests_weights && weight == 0.0f ? 0.0f : sample;
-}
-
 // Adds `count` samples, a constant, that share a weight.
-INLINE void add_tap(float* sums, const row_filter* filter, const float* samples, int count, float weight,
-                    bool is_first) {
+INLINE void add_tap(float* sums, const float* samples, int count, float weight, bool is_first) {
 #pragma unroll
-  for (int each = 0; each < count; ++each) {
-    const float sample = under(filter, weight, samples[each]);
-    sums[each] = is_first ? weight * sample : sums[each] + weight * sample;
-  }
+  for (int each = 0; each < count; ++each)
+    sums[each] = is_first ? weight * samples[each] : sums[each] + weight * samples[each];
 }
 
 // One tap of a column. If `blends`, a constant, it is interpolated between the layer `z` and the next.
@@ -48,8 +39,8 @@ INLINE void load_tap(float* samples, const row_filter* filter, int column, index
   if (!blends) return;
   float further[COLUMN_LANES];
   load_samples(further, filter->source, z + 1, y, filter->start[column], tap);
-  add_tap(samples, filter, samples, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 0), true);
-  add_tap(samples, filter, further, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 1), false);
+  add_tap(samples, samples, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 0), true);
+  add_tap(samples, further, COLUMN_LANES, fixed_weight(filter->taps, filter->layers, 1), false);
 }
 
 #if PACE
@@ -78,8 +69,7 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
         samples[each] = run[column].first != run[column - 1].first ? samples[each + 1] : samples[each];
 #pragma unroll
       for (int tap = 0; tap < TAPS; ++tap)
-        add_tap(sums + first + column, filter, samples + tap, 1, filter->weight[first + column][tap],
-                tap == 0);
+        add_tap(sums + first + column, samples + tap, 1, filter->weight[first + column][tap], tap == 0);
     }
   }
 }
@@ -96,13 +86,13 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
 #pragma unroll
     for (int tap = 0; tap < KEPT_TAPS; ++tap) {
       load_tap(samples, filter, column, z, blends, y, tap);
-      add_tap(own, filter, samples, COLUMN_LANES, filter->weight[column][tap], tap == 0);
+      add_tap(own, samples, COLUMN_LANES, filter->weight[column][tap], tap == 0);
     }
 #pragma unroll 4
     for (index_t tap = KEPT_TAPS; tap < filter->along_x[column].taps; ++tap) {
       load_tap(samples, filter, column, z, blends, y, tap);
       const float weight = weight_of(filter->taps, filter->along_x[column], tap) * FIRST_PASS_SCALE;
-      add_tap(own, filter, samples, COLUMN_LANES, weight, false);
+      add_tap(own, samples, COLUMN_LANES, weight, false);
       carry_at(tap, carried, own, COLUMN_LANES);
     }
     add_carried(carried, own, COLUMN_LANES);
@@ -128,7 +118,7 @@ INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
   for (index_t layer = 0; layer < filter->layers.taps; ++layer) {
     float line[LANES];
     filter_line(line, filter, filter->layers.first + layer, false, y);
-    add_tap(sums, filter, line, LANES, weight_of(filter->taps, filter->layers, layer), false);
+    add_tap(sums, line, LANES, weight_of(filter->taps, filter->layers, layer), false);
     carry_at(layer, carried, sums, LANES);
   }
   add_carried(carried, sums, LANES);

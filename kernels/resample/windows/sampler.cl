@@ -7,7 +7,7 @@
 //       The window of an output position: `taps` input positions from `first` on. Its `coverage` is the share
 //       of the result that is not the fill value. `fixed_taps` is the program's number of taps, or else 0.
 //   weight_of(&sampler, window, tap), fixed_weight(&sampler, window, tap)
-//       The weight of a tap. The second is quicker, and needs a constant `tap`.
+//       The weight of a tap. The second is quicker, but only for tap 0 or for a window of `fixed_taps`.
 //
 // HAS_TABLES, HAS_REGIONS  see sampler.h
 #pragma once

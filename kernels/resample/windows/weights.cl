@@ -74,13 +74,15 @@ INLINE float raw_weight(window from, int position) {
   const float zeros = FILTER == LANCZOS ? past_one * past_two * past_three
                       : FILTER == CUBIC ? past_one * past_two
                                         : past_one;
-  if (WIDENS && input_is_float && fabs(zeros) < from.slack) return 0.0f;
+  // Close to a zero, this factor becomes 0. An early return would be a branch for each tap.
+  const bool is_on_zero = WIDENS && input_is_float && fabs(zeros) < from.slack;
+  const float factor = is_on_zero ? 0.0f : FILTER == LANCZOS ? zeros : past_one;
   if (FILTER == CUBIC) {
-    return past_one *
+    return factor *
            (past_one <= 0.0f ? ((a + 2.0f) * distance - 1.0f) * distance - 1.0f : a * past_two * past_two);
   }
-  if (FILTER == LANCZOS) return zeros * past_three * lanczos_envelope(distance);
-  return FILTER == NEAREST ? 1.0f : fmax(-past_one, 0.0f);
+  if (FILTER == LANCZOS) return factor * past_three * lanczos_envelope(distance);
+  return FILTER == NEAREST ? 1.0f : fmax(-factor, 0.0f);
 }
 
 // Has no branch, so that the loads of several taps can go out together. OpenCV leaves out overlaps of a
