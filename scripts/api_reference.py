@@ -23,6 +23,8 @@ INTRODUCTION = """# API reference
 Every public name, by header. `<tenslet/tenslet.hpp>` includes them all. `scripts/api_reference.py` generates this page
 from the headers' comments, so edit those.
 """
+# Version 16 of the bindings lacks this kind, which its library gives.
+CONCEPT = CursorKind(604)
 CLASSES = {CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE}
 FUNCTIONS = {
     CursorKind.FUNCTION_DECL,
@@ -31,7 +33,7 @@ FUNCTIONS = {
     CursorKind.CONSTRUCTOR,
     CursorKind.CONVERSION_FUNCTION,
 }
-NO_ENTRY = {CursorKind.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION, CursorKind.CXX_ACCESS_SPEC_DECL, CursorKind.FRIEND_DECL}
+NO_ENTRY = {CursorKind.TEMPLATE_TYPE_PARAMETER, CursorKind.TEMPLATE_NON_TYPE_PARAMETER, CursorKind.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION, CursorKind.CXX_ACCESS_SPEC_DECL, CursorKind.FRIEND_DECL}
 
 
 @cache
@@ -57,7 +59,7 @@ def follows_empty_line(cursor: Cursor) -> bool:
 
 def is_shown(cursor: Cursor) -> bool:
     """Leaves out forward declarations, the library's own ways in, and the overloads that catch slips."""
-    if not cursor.kind.is_declaration() or cursor.kind in NO_ENTRY or cursor.kind.name.startswith("TEMPLATE_"):
+    if not cursor.kind.is_declaration() or cursor.kind in NO_ENTRY:
         return False
     if cursor.kind in CLASSES and not cursor.is_definition():
         return False

@@ -53,25 +53,49 @@ INLINE const local input_type* stage_input(local uint4* stage, const global inpu
   return (const local input_type*)stage + lead;
 }
 
-// Where in the stage to put output[begin] and the elements after it, for `write_staged_output`.
+// Where in the stage to put output[begin] and the elements after it, for `write_stretches`.
 INLINE local output_type* staged_output(local uint4* stage, index_t begin) {
   return (local output_type*)stage + ((int)begin & (output_chunk - 1));
 }
 
-// Writes the `length` elements from output[begin] on, except the first `skipped`. All items of the group call
-// this together, and there must be at least 32 of them.
-INLINE void write_staged_output(global output_type* output, const local uint4* stage, index_t begin,
-                                int skipped, int length) {
-  const int item = (int)get_local_id(0), items = (int)get_local_size(0),
-            lead = (int)begin & (output_chunk - 1);
-  global output_type* to = output + (begin - lead);
-  const uint start = lead + skipped, end = lead + length;
-  const int first = (start + output_chunk - 1) / output_chunk, past = end / output_chunk;
+// `count` stretches of `length` elements. The first begins at output[begin]. They lie `stride` apart in the
+// output, and `pitch` apart in the stage; the two are equal modulo a chunk. `chunks` is at least the number
+// of whole chunks in a stretch, and matters only if there are several.
+typedef struct {
+  index_t begin, length, count, stride, pitch;
+  divider chunks;
+} stretches;
+
+// Writes the stretches, of which the first starts at `staged`. All items of the group call this together.
+// `is_single` is a constant, which promises that there is only one.
+INLINE void write_stretches(global output_type* output, const local output_type* staged, stretches own,
+                            bool is_single) {
+  const int item = (int)get_local_id(0), items = (int)get_local_size(0), length = (int)own.length;
+  const int whole = length / (uint)output_chunk;
+  const int all = is_single
+                      ? whole
+                      : (int)((own.count - 1) * own.chunks.divisor + min((index_t)whole, own.chunks.divisor));
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-  for (int chunk = first + item; chunk < past; chunk += items) ((global uint4*)to)[chunk] = stage[chunk];
-  if (item >= 2 * output_chunk) return;
+  for (int each = item; each < all; each += items) {
+    int row = is_single ? 0 : each;
+    const int chunk = is_single ? each : take_small_digit(&row, own.chunks);
+    const index_t begin = own.begin + row * own.stride;
+    const int position = (-(int)begin & (output_chunk - 1)) + chunk * output_chunk;
+    if (position + output_chunk > length) continue;
+    *(global uint4*)(output + (begin + position)) =
+        *(const local uint4*)(staged + (row * (int)own.pitch + position));
+  }
   // Other groups write the rest of the chunks at both ends, so those go element by element.
-  const int loose = ((item < output_chunk ? first : max(first, past)) - 1) * output_chunk + item;
-  if (loose >= (int)start && loose < (int)end) to[loose] = ((const local output_type*)stage)[loose];
+#pragma unroll 1
+  for (uint each = item; each < (uint)own.count * 2 * output_chunk; each += items) {
+    const int row = is_single ? 0 : each / (2 * output_chunk), lane = each % output_chunk;
+    const index_t begin = own.begin + row * own.stride;
+    const int head = min(-(int)begin & (output_chunk - 1), length),
+              tail = head + ((length - head) & -output_chunk);
+    const bool is_head = each % (2 * output_chunk) < output_chunk;
+    const int position = is_head ? lane : tail + lane;
+    if (position < (is_head ? head : length))
+      output[begin + position] = staged[row * (int)own.pitch + position];
+  }
 }

@@ -47,7 +47,7 @@ TEST_CASE("NVIDIA's instructions are in the programs for its GPUs, and in no oth
   check_instructions(reorder(), {u8(), bfyx(), {64, 3, 720, 1280}}, f32(), {"prefetch.global.L2"}, owner);
   check_instructions(resample<linear>({.sizes = {720, 1280}}), {u8(), byxf(), {32, 3, 1080, 1920}}, u8(),
                      {"mad.wide.u32", "prmt.b32"}, owner);
-  check_instructions(pool<maximum>({.window = {3, 3}, .stride = {2, 2}}), {f32(), bfyx(), {64, 64, 113, 113}},
+  check_instructions(pool<maximum>({.window = {3, 3}, .stride = {1, 1}}), {f32(), bfyx(), {64, 64, 113, 113}},
                      f32(), {"max.NaN.f32", "cp.async.cg"}, owner);
   const tensor<f16, bfyx> weights(owner, {64, 64, 3, 3});
   check_instructions(convolve(weights), {f16(), byxf(), {8, 64, 56, 56}}, f16(),

@@ -32,7 +32,10 @@ bool is_refused(Call call) {
 }
 
 /// The compiler cannot see the value, so it cannot assume it finite.
-float from_bits(volatile std::uint32_t bits) { return std::bit_cast<float>(std::uint32_t{bits}); }
+float from_bits(std::uint32_t bits) {
+  const volatile std::uint32_t hidden = bits;
+  return std::bit_cast<float>(std::uint32_t{hidden});
+}
 
 }  // namespace
 

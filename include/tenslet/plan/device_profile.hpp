@@ -26,6 +26,8 @@ struct device_profile {
 
   /// The two sizes of group that kernels choose between.
   std::int64_t small_group, large_group;
+  /// The items that a compute unit holds at once.
+  std::int64_t resident_items;
   /// A compute unit is busy with this many large groups of a reduction, or this many items that work alone.
   std::int64_t busy_groups, busy_items;
 
@@ -54,6 +56,7 @@ inline constexpr device_profile hopper_profile{
     .tries_nvidia_instructions = true,
     .small_group = 128,
     .large_group = 256,
+    .resident_items = 2048,
     .busy_groups = 16,
     .busy_items = 8192,
     .held_rows = 16,

@@ -20,53 +20,45 @@ public:
   explicit entry_point_text(const launch& step)
       : step_(step), numbers_(step.numbers_table ? "numbers->" : "numbers.") {
     for (const argument& value : step.arguments) {
-      const std::size_t dot = value.path.find('.');
-      if (step.positional && !value.path.starts_with("fused.")) {  // POSITIONAL
-        const std::string made = expression(value);
-        append(given_, given_.empty() ? "" : ", ",
-               made[0] == '{' || (value.kind == argument::form::indices && value.type != "index_t")
-                   ? text('(', value.type, made[0] == '{' ? ")" : "){", made, made[0] == '{' ? "" : "}")
-                   : made);
-        continue;
-      }
-      append(value.path.starts_with("fused.") ? fused_ : given_, "\n      ", value.path.substr(dot), " = ",
-             expression(value), ',');
+      append(value.path.starts_with("fused.") ? fused_ : given_, "\n      ",
+             value.path.substr(value.path.find('.')), " = ", expression(value), ',');
     }
   }
 
+  /// `unpack` is a function of its own for the optimiser's sake. The struct dissolves in there, so the entry
+  /// point sees which buffers are only read, and a GPU can load those through its read-only cache.
   std::string source() const {
-    std::string code =
-        text("typedef struct { index_t indices[", indices_, "];",
-             reals_ > 0 ? text(" float reals[", reals_, "];") : "", " } packed_numbers;\nkernel ");
+    const std::string_view numbers =
+        step_.numbers_table ? "const global packed_numbers* restrict numbers" : "packed_numbers numbers";
+    std::string code = text("typedef struct { index_t indices[", indices_, "];",
+                            reals_ > 0 ? text(" float reals[", reals_, "];") : "", " } packed_numbers;\n");
+    append(code, "INLINE void unpack(", parameters_, array_parameters_, numbers, ") {\n  const ",
+           step_.kernel, "_arguments given = {", given_, "};\n");
+    if (step_.has_epilogue) append(code, "  const epilogue_state fused = {.unused = 0,", fused_, "};\n");
+    append(code, "  ", step_.kernel, step_.has_epilogue ? "(given, &fused)" : "(given)", ";\n}\nkernel ");
     if (step_.fixed_group_size)
       append(code, "__attribute__((reqd_work_group_size(", step_.group_size, ", 1, 1))) ");
-    append(code, "void ", entry_name(step_), '(', parameters_,
-           step_.numbers_table ? "const global packed_numbers* restrict" : "packed_numbers", " numbers) {\n",
-           arrays_);
-    if (!step_.positional)  // POSITIONAL
-      append(code, "  const ", step_.kernel, "_arguments given = {", given_, "};\n");
-    if (step_.has_epilogue) append(code, "  const epilogue_state fused = {.unused = 0,", fused_, "};\n");
-    return text(code, "  ", step_.kernel, '(', step_.positional ? given_ : "given",
-                step_.has_epilogue ? ", &fused" : "", ");\n}\n");
+    return text(code, "void ", entry_name(step_), '(', parameters_, numbers, ") {\n", arrays_, "  unpack(",
+                names_, array_names_, "numbers);\n}\n");
   }
 
 private:
   std::string expression(const argument& value) {
     if (value.kind == argument::form::indices) return list("indices", indices_, value.words.size(), "{", "}");
-    if (value.kind == argument::form::floats && step_.positional && !value.type.starts_with("float"))
-      return list("reals", reals_, value.floats.size(), "{", "}");  // POSITIONAL
     if (value.kind == argument::form::floats)
       return list("reals", reals_, value.floats.size(), "(float4)(", ")");
     std::string name = text("memory", pointers_++);
-    if (value.kind == argument::form::buffer) {
-      const buffer_id::role role = value.buffer.kind;
-      const bool is_written = role == buffer_id::role::output || role == buffer_id::role::scratch;
-      append(parameters_, is_written ? "" : "const ", "global void* restrict ", name, ", ");
-    } else if (value.kind == argument::form::local_memory) {
-      append(parameters_, value.type, ' ', name, ", ");
-    } else {
+    if (value.kind == argument::form::local_array) {
       append(arrays_, "  ", value.type.substr(0, value.type.find('*')), ' ', name, '[', value.length, "];\n");
+      append(array_parameters_, value.type, ' ', name, ", ");
+      append(array_names_, name, ", ");
+      return name;
     }
+    const buffer_id::role role = value.buffer.kind;
+    const bool is_written = role == buffer_id::role::output || role == buffer_id::role::scratch;
+    const std::string_view buffer_type = is_written ? "global void* restrict" : "const global void* restrict";
+    append(parameters_, value.kind == argument::form::buffer ? buffer_type : value.type, ' ', name, ", ");
+    append(names_, name, ", ");
     return name;
   }
 
@@ -81,7 +73,9 @@ private:
 
   const launch& step_;
   std::string_view numbers_;
-  std::string parameters_, arrays_, given_, fused_;
+  std::string parameters_, names_, given_, fused_;
+  /// A local array is no parameter of the entry point, but is declared in it.
+  std::string arrays_, array_parameters_, array_names_;
   std::size_t indices_ = 0, reals_ = 0, pointers_ = 0;
 };
 

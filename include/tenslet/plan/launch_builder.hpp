@@ -87,7 +87,7 @@ public:
     finish(Arguments::kernel_name, Arguments::kernel_file, std::move(arguments));
   }
 
-protected:  // POSITIONAL
+private:
   void finish(std::string_view kernel, std::string_view file, std::vector<argument> arguments) {
     std::move(launch_.arguments.begin(), launch_.arguments.end(), std::back_inserter(arguments));
     launch_.kernel = kernel;

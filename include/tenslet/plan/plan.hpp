@@ -58,8 +58,8 @@ struct launch {
   bool flexible_groups = false;
   /// The program is built for this size of group.
   bool fixed_group_size = false;
+  /// The kernel takes an epilogue as its second parameter.
   bool has_epilogue = false;
-  bool positional = false;
   /// Depends on constants alone, so a prepared operator runs it once.
   bool set_up = false;
   /// The table that holds its numbers, if they are more than the device takes as an argument.

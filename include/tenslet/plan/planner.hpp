@@ -84,7 +84,6 @@ inline void complete(launch& step, plan& owner, const device_info& device) {
     step.numbers_table = owner.add_table(packed_numbers(step, owner.wide_indices));
   step.source += entry_point(step);
   append(step.options, " -DWIDE_INDICES=", owner.wide_indices ? 1 : 0, " -cl-std=CL1.2",
-         step.positional ? " -w" : "",
          device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 

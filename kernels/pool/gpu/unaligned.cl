@@ -123,5 +123,7 @@ KERNEL void pool_unaligned(pool_unaligned_arguments given, const epilogue_state*
               first_y - y);
   }
   const int rows = (own.planes - 1) * (int)windows.y.output + own.bottom - own.top;
-  write_staged_output(given.output, given.stage, begin, own.shared_rows * width, rows * width);
+  const int skipped = own.shared_rows * width;
+  const stretches written = {.begin = begin + skipped, .length = rows * width - skipped, .count = 1};
+  write_stretches(given.output, staged_output(given.stage, begin) + skipped, written, true);
 }

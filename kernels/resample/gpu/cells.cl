@@ -65,10 +65,11 @@ INLINE bool find_origin(cell_origin* origin, int item, cell_grid grid, view outp
   int number = group_index() * group_items + item;
   origin->in_segment = take_small_digit(&number, grid.items_per_row);
   origin->segment = take_small_digit(&number, grid.segments);
-  const stretches group = group_stretches(grid, output);
-  const index_t rows_down = first_row_of(number, grid, output) - group.first_row;
-  origin->shift =
-      (group.offset & (CHUNK - 1)) - group.offset + rows_down * (grid.stage.pitch - grid.stage.row_elements);
+  index_t first_row;
+  const stretches group = group_stretches(grid, output, &first_row);
+  const index_t rows_down = first_row_of(number, grid, output) - first_row;
+  origin->shift = (group.begin & (output_chunk - 1)) - group.begin +
+                  rows_down * (grid.stage.pitch - grid.stage.row_elements);
   origin->row_step = grid.stage.pitch;
 #else
   const int group_items = get_local_size(0);

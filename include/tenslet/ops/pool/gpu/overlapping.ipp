@@ -50,6 +50,7 @@ TENSLET_INLINE planning pool_overlapping::plan(const problem& task, const target
   const bool is_large = (features_inside || x.span() < wide_span) == (where.variant < 3);
   const std::int64_t items = std::min(is_large ? where.profile().large_group : where.profile().small_group,
                                       where.device.maximum_group_size);
+  // Where features are innermost, a tile takes a sector of each pixel, but at least 16 features.
   std::int64_t features =
       features_inside
           ? balanced(pool.stored_features(), where.profile().sector_bytes / std::min(pool.input_bytes(), 2))

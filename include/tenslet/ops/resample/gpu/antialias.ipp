@@ -18,8 +18,6 @@ struct constants {
   TENSLET_CONSTANTS(width, aligned, taps, group_size, channels_inside);
 };
 
-/// The items in a group, by variant.
-inline constexpr std::array<std::int64_t, 2> group_sizes{128, 256};
 /// The floats of stage for each item, by variant. Small tiles let more groups overlap their two passes.
 inline constexpr std::array<std::int64_t, 3> item_floats{16, 32, 48};
 /// A tile should span this many windows. If it would not, each item gets `most_item_floats`.
@@ -136,8 +134,9 @@ TENSLET_INLINE planning resample_antialias::plan(const problem& task, const targ
 
   job_sampler sampler(job, task, job.fixed_taps());
   const int widest = where.tiling.vector_width, lines = where.tiling.tile;
-  const std::int64_t group_size =
-      std::min(group_sizes[static_cast<std::size_t>(where.variant % 2)], where.device.maximum_group_size);
+  const std::int64_t wanted =
+      where.variant % 2 == 0 ? where.profile().small_group : where.profile().large_group;
+  const std::int64_t group_size = std::min(wanted, where.device.maximum_group_size);
   const std::int64_t floats = stage_floats(where, group_size, sampler.taps(axis::x) * tiles.pixel() * lines);
   const bool aligned = runs_are_aligned(task.input(), widest, {axis::x, axis::f}) &&
                        (tiles.channels() >= task.output().extents[1] ||

@@ -83,20 +83,16 @@ public:
                                .pixel = is_known ? pixel : 0,
                                .staged = staged_});
     if (staged_) return add_staged(launch);
-    launch.items(items_per_row_ * all_strips(rows_), group_size);
+    launch.items(items_per_row_ * all_strips(rows_), where_.profile().small_group);
     return grid(items_per_row_, 1, rows_);
   }
 
 private:
-  /// The items in a group without a stage.
-  static constexpr std::int64_t group_size = 128;
-  /// The most items in a group with a stage: of whole pixels, of other runs, and on a CPU.
-  static constexpr std::int64_t staged_pixel_items = 128, staged_run_items = 256, staged_cpu_items = 64;
+  /// The most items in a group with a stage, on a CPU.
+  static constexpr std::int64_t staged_cpu_items = 64;
   static constexpr std::int64_t most_stage_bytes = 32768;
   /// Memory is written in sectors. In a row shorter than `short_row_bytes`, a partly written one matters.
-  static constexpr std::int64_t sector_bytes = 32, short_row_bytes = 512;
-  /// Cells grow higher only while this many items remain for each compute unit.
-  static constexpr std::int64_t items_to_fill_unit = 2048;
+  static constexpr std::int64_t short_row_bytes = 512;
   /// 8-bit nearest moves runs of features only if this many items remain for each compute unit.
   static constexpr std::int64_t least_packing_items = 224;
   /// To repay its set-up, a lane should write this many bytes for each tap; but a cell's usual height stays
@@ -165,7 +161,8 @@ private:
     const int width = std::min(widest, shape_ == cell_shape::narrower ? std::max(1, usual / 2) : usual);
     const bool has_runs = allowed.other_runs && taps_ != 0 && width > 1 && fills_rows(width);
     const std::int64_t row_bytes = row_length() * bytes();
-    const bool wants_stage = !has_runs || (row_bytes % sector_bytes != 0 && row_bytes < short_row_bytes);
+    const bool wants_stage =
+        !has_runs || (row_bytes % where_.profile().sector_bytes != 0 && row_bytes < short_row_bytes);
     staged_ = can_stage(channels_) && wants_stage != (shape_ == cell_shape::other_store);
     width_ = has_runs && !staged_ ? width : 1;
     slots_ = width_ > 1 ? runs : resized(where_.tiling.tile);
@@ -231,7 +228,8 @@ private:
     const int usual = std::clamp(is_slow_to_set_up ? 2 * set_up : set_up, least_usual_rows, most_usual_rows);
     const std::int64_t wanted =
         std::array{usual, usual / 2, usual * 2, usual * 4}[static_cast<std::size_t>(where_.variant % 4)];
-    const std::int64_t wanted_items = where_.device.compute_units * (where_.forced ? 1 : items_to_fill_unit);
+    const std::int64_t wanted_items =
+        where_.device.compute_units * (where_.forced ? 1 : where_.profile().resident_items);
     return even_rows(std::clamp<std::int64_t>(items_per_row_ * all_strips(1) / wanted_items, 1, wanted));
   }
 
@@ -257,7 +255,8 @@ private:
   kernel::cell_grid add_staged(launch_builder& launch) const {
     const device_info& device = where_.device;
     const bool is_cpu = device.kind == device_kind::cpu;
-    const std::int64_t wanted_items = has_whole_pixels() ? staged_pixel_items : staged_run_items;
+    const std::int64_t wanted_items =
+        has_whole_pixels() ? where_.profile().small_group : where_.profile().large_group;
     const std::int64_t most_items =
         std::min(is_cpu ? staged_cpu_items : wanted_items, device.maximum_group_size);
     const std::int64_t segments = ceil_divide(items_per_row_, most_items),
