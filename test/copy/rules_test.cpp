@@ -88,14 +88,11 @@ TEST_CASE("a large copy reads ahead only if it takes its input in order, and nev
         what.request().on({{f16(), bfyx(), extents}}, {{f32(), bfyx(), output_shape(what, extents)}});
     const detail::decision made =
         choose(task, what.request().candidates(task.tags()), {.compute_units = 100});
-    std::map<std::string, std::vector<std::int64_t>> given;
-    for (const detail::argument& value : made.steps.launches.front().arguments)
-      given[value.path] = value.words;
-    return std::array{given.at("given.stream.groups")[0], given.at("given.stream.start")[0],
-                      given.at("given.stream.pace")[0]};
+    REQUIRE(made.steps.launches.front().arguments.back().path == "given.stream");
+    return made.steps.launches.front().arguments.back().words;
   };
   const shape large{64, 30, 100, 104};
-  const std::array stream = stream_of({0, 1, 2, 3}, large);
+  const std::vector stream = stream_of({0, 1, 2, 3}, large);
   const std::int64_t groups = stream[0], start = 2 * stream[1], end = start + groups * stream[2] / 256;
   CHECK(start > 0);
   CHECK(end <= 2 * element_count(large));

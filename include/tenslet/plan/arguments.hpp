@@ -2,10 +2,12 @@
 // such a struct becomes a list of named values.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -107,13 +109,31 @@ public:
       for (std::size_t each = 0; each < value.size(); ++each)
         write(text(path, '[', each, ']'), type, value[each]);
     } else {
+      const std::size_t first = list_.size();
       value.for_each_member([&](std::string_view name, std::string_view own_type, const auto& member) {
         write(text(path, '.', name), own_type, member);
       });
+      join_indices(first, path, type);
     }
   }
 
 private:
+  /// A struct of nothing but indices stays one value. NVIDIA's compiler then reads each member where it is
+  /// needed; it would hold separate numbers in registers from the start.
+  void join_indices(std::size_t first, const std::string& path, std::string_view type) {
+    const std::span<const argument> members = std::span(list_).subspan(first);
+    const auto is_indices = [](const argument& each) { return each.kind == argument::form::indices; };
+    if (members.empty() || !std::all_of(members.begin(), members.end(), is_indices)) return;
+    argument whole{.path = path, .type = type, .kind = argument::form::indices};
+    for (const argument& each : members) {
+      whole.words.insert(whole.words.end(), each.words.begin(), each.words.end());
+      append(whole.members, whole.members.empty() ? "" : ", ", each.path.substr(path.size() + 1), ' ',
+             describe(each));
+    }
+    list_.resize(first);
+    list_.push_back(std::move(whole));
+  }
+
   argument& add(std::string path, std::string_view type, argument::form kind) {
     return list_.emplace_back(argument{.path = std::move(path), .type = type, .kind = kind});
   }

@@ -30,8 +30,9 @@ public:
   std::string source() const {
     const std::string_view numbers =
         step_.numbers_table ? "const global packed_numbers* restrict numbers" : "packed_numbers numbers";
-    std::string code = text("typedef struct { index_t indices[", indices_, "];",
-                            reals_ > 0 ? text(" float reals[", reals_, "];") : "", " } packed_numbers;\n");
+    std::string code =
+        text("typedef struct { ", members_, reals_ > 0 ? text("float reals[", reals_, "]; ") : "",
+             "} packed_numbers;\n", size_checks_);
     append(code, "INLINE void unpack(", parameters_, array_parameters_, numbers, ") {\n  const ",
            step_.kernel, "_arguments given = {", given_, "};\n");
     if (step_.has_epilogue) append(code, "  const epilogue_state fused = {.unused = 0,", fused_, "};\n");
@@ -44,9 +45,8 @@ public:
 
 private:
   std::string expression(const argument& value) {
-    if (value.kind == argument::form::indices) return list("indices", indices_, value.words.size(), "{", "}");
-    if (value.kind == argument::form::floats)
-      return list("reals", reals_, value.floats.size(), "(float4)(", ")");
+    if (value.kind == argument::form::indices) return indices(value);
+    if (value.kind == argument::form::floats) return reals(value.floats.size());
     std::string name = text("memory", pointers_++);
     if (value.kind == argument::form::local_array) {
       append(arrays_, "  ", value.type.substr(0, value.type.find('*')), ' ', name, '[', value.length, "];\n");
@@ -62,18 +62,28 @@ private:
     return name;
   }
 
-  /// The next `count` numbers of `array`. More than one stand between `open` and `close`.
-  std::string list(std::string_view array, std::size_t& taken, std::size_t count, std::string_view open,
-                   std::string_view close) const {
+  /// The build fails if the host and the options disagree about an array's length or an optional member.
+  std::string indices(const argument& value) {
+    const std::string name = text("indices", indices_++);
+    append(members_, value.type, ' ', name, "; ");
+    if (!value.members.empty()) {
+      append(size_checks_, "typedef char size_of_", name, "[sizeof(", value.type, ") == ", value.words.size(),
+             " * sizeof(index_t) ? 1 : -1];\n");
+    }
+    return text(numbers_, name);
+  }
+
+  /// A float, or a float4.
+  std::string reals(std::size_t count) {
     std::string entries;
     for (std::size_t each = 0; each < count; ++each)
-      append(entries, each == 0 ? "" : ", ", numbers_, array, '[', taken++, ']');
-    return count == 1 ? entries : text(open, entries, close);
+      append(entries, each == 0 ? "" : ", ", numbers_, "reals[", reals_++, ']');
+    return count == 1 ? entries : text("(float4)(", entries, ')');
   }
 
   const launch& step_;
   std::string_view numbers_;
-  std::string parameters_, names_, given_, fused_;
+  std::string members_, size_checks_, parameters_, names_, given_, fused_;
   /// A local array is no parameter of the entry point, but is declared in it.
   std::string arrays_, array_parameters_, array_names_;
   std::size_t indices_ = 0, reals_ = 0, pointers_ = 0;

@@ -57,7 +57,7 @@ private:
   template <class Value>
   void add_member(std::string_view type, std::string_view name, const Value& value) {
     append(members_, ' ', type, ' ', name, ';');
-    argument_writer(launch_.arguments).write(text("fused.", name), "", value);
+    argument_writer(launch_.arguments).write(text("fused.", name), type, value);
   }
 
   void add_step(const step& each, bool is_integer) {

@@ -34,7 +34,7 @@ inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
 struct argument {
   enum class form { buffer, indices, floats, local_memory, local_array };
 
-  /// Its place in the kernel's struct, as in "given.copy.shift", or in the epilogue's, as in "fused.scalar0".
+  /// Its place in the kernel's struct, as in "given.copy", or in the epilogue's, as in "fused.scalar0".
   std::string path{};
   /// In OpenCL C. Only a local array has a length. Both are string literals.
   std::string_view type{}, length{};
@@ -42,6 +42,8 @@ struct argument {
   buffer_id buffer{};
   std::vector<std::int64_t> words{};  ///< For local memory, its size in bytes.
   std::vector<float> floats{};
+  /// For a struct of indices, what `explain` shows: "count 5, distance 4".
+  std::string members{};
 };
 
 struct launch {
@@ -124,6 +126,7 @@ inline std::string describe(const argument& value) {
     case argument::form::buffer:
       return text(roles[static_cast<std::size_t>(value.buffer.kind)], ' ', value.buffer.number);
     case argument::form::indices:
+      if (!value.members.empty()) return text('{', value.members, '}');
       return value.words.size() == 1 || value.type == "divider" ? text(value.words[0]) : text(value.words);
     case argument::form::local_memory:
       return text(value.words[0], " bytes of local memory");
@@ -137,28 +140,13 @@ inline std::string describe(const argument& value) {
   return line;
 }
 
-/// A line for each member of the kernel's struct: "    order = digits[0].count 5, digits[0].distance 4".
-inline std::string describe(std::span<const argument> arguments) {
-  std::string lines;
-  std::string_view previous;
-  for (const argument& value : arguments) {
-    std::string_view path = value.path;
-    path.remove_prefix(path.find('.') + 1);
-    const std::string_view member = path.substr(0, path.find_first_of(".["));
-    std::string_view part = path.substr(member.size());
-    if (part.starts_with('.')) part.remove_prefix(1);
-    lines += member == previous ? ", " : text("\n    ", member, " = ");
-    append(lines, part, part.empty() ? "" : " ", describe(value));
-    previous = member;
-  }
-  return lines;
-}
-
 inline std::string describe(const plan& steps) {
   std::string lines;
   for (const launch& each : steps.launches) {
     append(lines, each.set_up ? "  set-up " : "  launch ", each.kernel, ": ", each.groups, " groups of ",
-           each.group_size, "\n    options:", each.options, describe(each.arguments), '\n');
+           each.group_size, "\n    options:", each.options, '\n');
+    for (const argument& value : each.arguments)
+      append(lines, "    ", value.path.substr(value.path.find('.') + 1), " = ", describe(value), '\n');
     if (each.numbers_table)
       append(lines, "    the numbers travel in table ", each.numbers_table->number, '\n');
   }

@@ -132,7 +132,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
     filter_window(sums, rows, &top, &filter, along_y);
 #pragma unroll
     for (int lane = 0; lane < LANES; lane += 2)
-      has_nan |= is_nan(sums[lane]) | is_nan(sums[min(lane + 1, LANES - 1)]);
+      has_nan |= is_nan(sums[lane]) || is_nan(sums[min(lane + 1, LANES - 1)]);
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
       finish_row(values, sums, &filter, &own, 1.0f, true, fill);
     } else {
