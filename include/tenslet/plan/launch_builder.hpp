@@ -71,6 +71,13 @@ public:
     return *this;
   }
 
+  /// Tells a compiler that takes the hint how many registers an item may use. Left to itself, NVIDIA's saves
+  /// registers by putting loads off, which leaves fewer of them under way.
+  launch_builder& registers(std::int64_t count) {
+    launch_.registers = count;
+    return *this;
+  }
+
   std::int64_t group_count() const { return launch_.groups; }
 
   /// The launch depends on constants alone, so a prepared operation runs it once.

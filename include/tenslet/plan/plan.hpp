@@ -60,6 +60,8 @@ struct launch {
   bool flexible_groups = false;
   /// The program is built for this size of group.
   bool fixed_group_size = false;
+  /// The registers that an item should use, or 0 to leave that to the compiler.
+  std::int64_t registers = 0;
   /// The kernel takes an epilogue as its second parameter.
   bool has_epilogue = false;
   /// Depends on constants alone, so a prepared operator runs it once.

@@ -85,6 +85,8 @@ inline void complete(launch& step, plan& owner, const device_info& device) {
   step.source += entry_point(step);
   append(step.options, " -DWIDE_INDICES=", owner.wide_indices ? 1 : 0, " -cl-std=CL1.2",
          device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  if (step.registers > 0 && device.extensions.find("cl_nv_compiler_options") != std::string::npos)
+    append(step.options, " -cl-nv-maxrregcount=", step.registers);
 }
 
 /// One candidate's complete plan, or its reason.

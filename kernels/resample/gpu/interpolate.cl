@@ -90,7 +90,7 @@ INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell
   }
 }
 
-// Multiplies every tap by its weight, even by 0. Returns whether a sum was NaN: see remake_cell.cl.
+// Multiplies every tap by its weight, even by 0. Returns whether a sum was not finite: see remake_cell.cl.
 INLINE bool filter_cell(resample_source source, sampler taps, view output, cell own, float4 fill,
                         bool is_read_ahead, const epilogue_state* fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
@@ -105,7 +105,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
   }
 
   row_filter filter = {.source = &source, .taps = &taps, .layers = layers};
-  bool is_covered = true, has_nan = false;
+  bool is_covered = true;
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     const window from = window_at(&taps, AXIS_X, own.x[lane_of(column, 0)], TAPS);
@@ -125,21 +125,21 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
 
   float rows[KEPT_TAPS][LANES];
   int top = -KEPT_TAPS;
+  float probe = 0.0f;  // Becomes NaN if a sum is not finite, at one instruction for each.
 #pragma unroll 1
   while (true) {
     const float coverage = layers.coverage * along_y.coverage;
     float sums[LANES], values[LANES];
     filter_window(sums, rows, &top, &filter, along_y);
 #pragma unroll
-    for (int lane = 0; lane < LANES; lane += 2)
-      has_nan |= is_nan(sums[lane]) || is_nan(sums[min(lane + 1, LANES - 1)]);
+    for (int lane = 0; lane < LANES; ++lane) probe += sums[lane] * 0.0f;
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
       finish_row(values, sums, &filter, &own, 1.0f, true, fill);
     } else {
       finish_row(values, sums, &filter, &own, coverage, false, fill);
     }
     store_row(output, &own, y, values, fused);
-    if (++y == own.y_end) return has_nan;
+    if (++y == own.y_end) return is_nan(probe);
     along_y = window_at(&taps, AXIS_Y, y, TAPS);
   }
 }
@@ -153,9 +153,9 @@ KERNEL void resample_interpolate(resample_interpolate_arguments given, const epi
   if (find_cell(&own, given.grid, output_view, base)) {
     const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
     const bool is_read_ahead = READS_ONE_STREAM && given.stream.groups > 0;
-    const bool has_nan = filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused);
+    const bool is_suspect = filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(given.output, output_view, &own);
-    if (input_is_float && has_nan)
+    if (input_is_float && is_suspect)
       remake_cell(source, given.windows, given.grid, output_view, base, given.fill, fused);
   }
   write_stage(given.output, output_view, given.grid);

@@ -2,7 +2,8 @@
 //
 // A tap whose weight is 0 must contribute nothing. But testing a weight costs as much as multiplying by it,
 // so the usual path does not test. Such a tap can then do only one harm: over an infinity or NaN, it turns
-// the sum into NaN. So where a sum is NaN, the cell is made again, element by element and with the tests.
+// the sum into NaN. So where a sum is not finite, the cell is made again, element by element and with the
+// tests.
 //
 // A kernel gets as many registers as any of its paths needs, and more registers mean fewer items at a time.
 // So this path must stay light, however slow that makes it:

@@ -98,6 +98,7 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
                            .bounds_tests = edges == borders::tested,
                            .ragged = geometry.features() % run != 0,
                            .has_zero_point = task.what.zero_point() != 0})
+      .registers(cell.height * cell.width * run > 32 ? where.profile().summing_registers : 0)
       .items(geometry.batch * z.output * down * across * runs, where.profile().small_group)
       .finish(kernel::convolution_depthwise_arguments{
           .input = input_buffer(),

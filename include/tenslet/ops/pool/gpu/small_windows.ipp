@@ -76,7 +76,10 @@ TENSLET_INLINE planning pool_small_windows::plan(const problem& task, const targ
     given.argmax = output_buffer(1);
     given.argmax_view = kernel_view(argmax);
   }
-  builder.constants(order.constants()).items(order.count(), where.profile().small_group).finish(given);
+  builder.constants(order.constants())
+      .registers(task.fused.empty() ? 0 : where.profile().loading_registers)
+      .items(order.count(), where.profile().small_group)
+      .finish(given);
   return std::move(pool.steps);
 }
 

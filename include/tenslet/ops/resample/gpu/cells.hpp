@@ -83,7 +83,7 @@ public:
                                .pixel = is_known ? pixel : 0,
                                .staged = staged_});
     if (staged_) return add_staged(launch);
-    launch.items(items_per_row_ * all_strips(rows_), where_.profile().small_group);
+    launch.items(items_per_row_ * all_strips(rows_), where_.profile().small_group).fixed_group_size();
     return grid(items_per_row_, 1, rows_);
   }
 
