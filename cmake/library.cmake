@@ -1,10 +1,17 @@
-# The compiled library: static, or shared with BUILD_SHARED_LIBS. The .ipp files of each layer, and of each
-# operator, become one translation unit.
+# The compiled library: static, or shared with BUILD_SHARED_LIBS.
+#
+# Each large operator's .ipp files are one translation unit. The other operators share one, and so do the
+# layers below the graph: parsing the headers would take longer than compiling them.
 file(GLOB_RECURSE definitions RELATIVE "${PROJECT_SOURCE_DIR}/include" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/include/*.ipp")
 set(units "")
 foreach(definition IN LISTS definitions)
-  string(REGEX REPLACE "^tenslet/(ops/)?([a-z]+)/.*" "\\2" unit "${definition}")
+  set(unit runtime)
+  if(definition MATCHES "/(graph|convolution|pool|resample)/")
+    set(unit ${CMAKE_MATCH_1})
+  elseif(definition MATCHES "/ops/")
+    set(unit operators)
+  endif()
   string(APPEND tenslet_unit_${unit} "#include <${definition}>\n")
   list(APPEND units ${unit})
 endforeach()

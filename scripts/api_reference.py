@@ -73,12 +73,15 @@ def synopsis(cursor: Cursor) -> str:
     code = source_of(cursor)
     if cursor.kind in FUNCTIONS:
         signature = re.split(r"(?<=[)\w])\s+[{:](?=[\s}])", code, maxsplit=1)[0]
-        return re.sub(r"\binline ", "", signature).removesuffix(";") + ";"
+        return signature.removesuffix(";") + ";"
     if cursor.kind not in CLASSES or "\n" not in code:
         return code
     members = ["\n".join([*comment_of(each), synopsis(each)]) for each in cursor.get_children() if is_shown(each)]
     indent = " " * (cursor.extent.start.column - 1)
-    return "\n".join([code[: code.index("{\n") + 1], *dict.fromkeys(members), indent + "};"])
+    head = code[: code.index("{\n") + 1]
+    if re.search(r"\bclass \w+( :.*)? \{$", head):
+        head += f"\n{indent}public:"
+    return "\n".join([head, *dict.fromkeys(members), indent + "};"])
 
 
 def declarations(scope: Cursor) -> Iterator[Cursor]:

@@ -11,7 +11,7 @@ tidy=(clang-tidy-16 --quiet "--config-file=$root/.clang-tidy" --extra-arg=-fno-c
 # A file need not belong to a target, so it gets flags of its own.
 tidy_file() {
   "${tidy[@]}" "$1" -- -x c++ -std=c++20 -Wall -Wextra -Wpedantic -Wconversion -Wno-pragma-once-outside-header \
-    -Wno-unused-const-variable -I"$root/include" -I"$build/generated" -I"$root/examples" -I"$root/test"
+    -Wno-unused-const-variable -DTENSLET_COMPILED -I"$root/include" -I"$build/generated" -I"$root/examples" -I"$root/test"
 }
 
 # Takes a regular expression for the targets' names.

@@ -172,7 +172,7 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
 
 }  // namespace
 
-TEST_CASE("every convolution kernel agrees with the definition", "[kernels][oclgrind]") {
+TEST_CASE("every convolution kernel agrees with the definition", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(1);
   std::set<std::string, std::less<>> forced;
   for (const auto& [kind, choices] : families) {

@@ -75,7 +75,9 @@ void check_pairs(std::initializer_list<std::size_t> distances) {
 
 }  // namespace
 
-TEST_CASE("convert takes each type up and down, with any policy, shift and rounding") { check_pairs({3, 8}); }
+TEST_CASE("convert takes each type up and down, with any policy, shift and rounding", "[long]") {
+  check_pairs({3, 8});
+}
 
 TEST_CASE("convert takes every pair of types", "[.][exhaustive][oclgrind]") {
   check_pairs({0, 1, 2, 3, 4, 5, 6, 7, 8, 9});

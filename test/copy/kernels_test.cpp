@@ -38,7 +38,7 @@ TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][
   }
 }
 
-TEST_CASE("permute is right for blocked layouts too, at every rank", "[kernels][oclgrind]") {
+TEST_CASE("permute is right for blocked layouts too, at every rank", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(2);
   kernel_trials trials;
   for (std::size_t turn = 0; turn < all_data_types.size(); ++turn) {
@@ -57,7 +57,7 @@ TEST_CASE("permute is right for blocked layouts too, at every rank", "[kernels][
   }
 }
 
-TEST_CASE("each form of each copy kernel takes an epilogue, and zeroes tails", "[kernels][oclgrind]") {
+TEST_CASE("each form of each copy kernel takes an epilogue, and zeroes tails", "[kernels][oclgrind][long]") {
   struct form {
     descriptor from;
     data_type type;

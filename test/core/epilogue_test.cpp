@@ -79,7 +79,7 @@ std::vector<activation> all_activations() {
 
 }  // namespace
 
-TEST_CASE("every activation follows its formula") {
+TEST_CASE("every activation follows its formula", "[long]") {
   const std::vector<float> values{-4,   -3, -2.5F, -1,   -0.5F, -0x1p-12F, 0,  0x1p-12F, 0.375F,
                                   0.5F, 1,  1.5F,  2.5F, 19,    21,        80, NAN};
   for (const auto& [step, exact] : all_activations()) {
@@ -95,7 +95,7 @@ TEST_CASE("every activation follows its formula") {
   }
 }
 
-TEST_CASE("a chain takes broadcast tensors in any type and layout", "[oclgrind]") {
+TEST_CASE("a chain takes broadcast tensors in any type and layout", "[oclgrind][long]") {
   std::mt19937 random = seeded(13);
   const shape extents{2, 19, 3, 8};
   using combine = number (*)(number, number);

@@ -50,7 +50,7 @@ public:
 
 }  // namespace
 
-TEST_CASE("tenslet-image letterboxes and normalises a photo") {
+TEST_CASE("tenslet-image letterboxes and normalises a photo", "[long]") {
   const image_program program;
   program.write("two.png", encode_png(2, 1, {10, 20, 30, 50, 60, 70}, {}));
   CHECK(program.tensor_from("two.png --size 1x1") == std::vector<float>{30, 40, 50});

@@ -175,7 +175,7 @@ const std::array<compile_options, 7> each_pass_off{{{},
 
 }  // namespace
 
-TEST_CASE("random graphs give the host's results with each pass off, on first and later runs") {
+TEST_CASE("random graphs give the host's results with each pass off, on first and later runs", "[long]") {
   for (unsigned seed = 0; seed < 12; ++seed) {
     INFO("seed " << seed);
     const random_graph drawn(seed, 16, f32{});

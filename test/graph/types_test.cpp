@@ -202,7 +202,9 @@ TEST_CASE("a copy of a graph takes the values from before the copy, and no later
   CHECK_THROWS_WITH(first.add(relu(), negated), ContainsSubstring("another graph"));
 }
 
-TEST_CASE("a random graph of mixed types gives what the direct calls give") { check_mixed_graphs(0, 1); }
+TEST_CASE("a random graph of mixed types gives what the direct calls give", "[long]") {
+  check_mixed_graphs(0, 1);
+}
 
 TEST_CASE("more random graphs of mixed types do so", "[long]") { check_mixed_graphs(1, 8); }
 

@@ -36,7 +36,7 @@ void check_row(kernel_trials& trials, const Operation& what, const std::vector<a
 
 }  // namespace
 
-TEST_CASE("steps that give integers keep all their digits", "[oclgrind]") {
+TEST_CASE("steps that give integers keep all their digits", "[oclgrind][long]") {
   kernel_trials trials;
   check_row(trials, reorder({}, relu()), {row_of(i32{}, {123456789, -5})}, i32{}, {123456789, 0});
   const any_tensor wide = row_of(i64{}, {large, -large, 3});
@@ -74,7 +74,7 @@ TEST_CASE("element-wise integers saturate", "[oclgrind]") {
   check_row(trials, elementwise(binary::quotient), wide, i64{}, {large / 3, most});
 }
 
-TEST_CASE("operators that pick integers hand them to the epilogue whole", "[oclgrind]") {
+TEST_CASE("operators that pick integers hand them to the epilogue whole", "[oclgrind][long]") {
   kernel_trials trials;
   const any_tensor wide = row_of(i64{}, {large, large + 1, -large, -large - 1});
   check_row(trials, pool<maximum>({.window = {2}}, add(1)), {wide}, i64{}, {large + 2, 1 - large});
@@ -86,7 +86,7 @@ TEST_CASE("operators that pick integers hand them to the epilogue whole", "[oclg
             {large + 1, large + 2, 1 - large, -large, 1});
 }
 
-TEST_CASE("an 8-bit convolution adds an i32 bias without overflow", "[oclgrind]") {
+TEST_CASE("an 8-bit convolution adds an i32 bias without overflow", "[oclgrind][long]") {
   kernel_trials trials;
   const auto layer = convolve(row_of(i8{}, {100}), {.bias = row_of(i32{}, {INT32_MAX - 150})}, relu());
   const any_tensor bytes = row_of(u8{}, {1, 2});
@@ -101,7 +101,7 @@ TEST_CASE("an 8-bit convolution's sum may pass 32 bits") {
             {-128.0L * 255 * terms});
 }
 
-TEST_CASE("every convolution kernel keeps the weights and the bias that it was prepared with") {
+TEST_CASE("every convolution kernel keeps the weights and the bias that it was prepared with", "[long]") {
   const descriptor row{i32{}, bfyx{}, {1, 1, 1, 1}};
   const any_tensor input = row_of(u8{}, {2});
   const tensor<i8, bfyx> weights(row_of(i8{}, {3}));

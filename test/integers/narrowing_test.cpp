@@ -79,7 +79,7 @@ void check_random_pairs(unsigned first_seed, unsigned end_seed, bool every_kerne
 
 }  // namespace
 
-TEST_CASE("every operator narrows i16 to u8 as convert<saturate> does", "[oclgrind]") {
+TEST_CASE("every operator narrows i16 to u8 as convert<saturate> does", "[oclgrind][long]") {
   check_narrowing(0, i16{}, u8{}, false);
 }
 

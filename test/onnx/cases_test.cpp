@@ -144,7 +144,7 @@ TEST_CASE("ONNX's node cases pass in a planar, a feature-inner and a blocked lay
   CHECK(passed >= 310);
 }
 
-TEST_CASE("files from both of PyTorch's exporters give PyTorch's result, at another batch size") {
+TEST_CASE("files from both of PyTorch's exporters give PyTorch's result, at another batch size", "[long]") {
   for (const char* exporter : {"script", "dynamo"}) {
     INFO(exporter);
     run_case(fs::path(EXPORTED_MODELS) / exporter, 1);

@@ -80,7 +80,7 @@ private:
 
 }  // namespace
 
-TEST_CASE("tenslet-onnx writes the model's own shapes and types, and its reports") {
+TEST_CASE("tenslet-onnx writes the model's own shapes and types, and its reports", "[long]") {
   const workplace here;
   here.write("labels.txt",
              "\xef\xbb\xbf"

@@ -21,7 +21,7 @@ host_tensor square_of(std::int64_t side, number value) {
 
 }  // namespace
 
-TEST_CASE("averages count declared pads or not, and never the overhang of ceil mode") {
+TEST_CASE("averages count declared pads or not, and never the overhang of ceil mode", "[long]") {
   const pool_parameters given{
       .window = {3}, .stride = {2}, .pad_begin = {1}, .pad_end = {1}, .ceil_mode = true};
   const host_tensor ramp = row_of({1, 2, 3, 4, 5, 6});
@@ -64,7 +64,7 @@ TEST_CASE("the argmax is exact past 2^24, and steps along z") {
   CHECK(argmax.read() == std::vector<std::int32_t>{0, 2048, 4096 * 2049, 2 * 4097 * 2049 - 1});
 }
 
-TEST_CASE("sums neither stall nor overflow") {
+TEST_CASE("sums neither stall nor overflow", "[long]") {
   check_example(pooling::average, {.global = true}, f16(), square_of(64, 1), {1});
   check_example(pooling::average, {.window = {17, 17}}, i16(), square_of(17, 32767), {32767});
   check_example(pooling::average, {.global = true}, u16(), square_of(200, 65535), {65535});
@@ -112,7 +112,7 @@ TEST_CASE("an epilogue gets the unrounded average") {
   CHECK(evaluate<f32>(pool<average>({.window = {4}}), input).read() == std::vector{-2.5F});
 }
 
-TEST_CASE("each lane of a block has its own feature index") {
+TEST_CASE("each lane of a block has its own feature index", "[long]") {
   std::mt19937 random = seeded(20);
   const host_tensor values = reference::random_tensor(random, i8(), {1, 17, 4, 4}, 7);
   std::vector<float> factors;

@@ -65,7 +65,8 @@ TEST_CASE("pooling takes every layout and type, with any window and spacing", "[
   }
 }
 
-TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails", "[kernels][oclgrind]") {
+TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails",
+          "[kernels][oclgrind][long]") {
   struct form {
     pooling mode;
     descriptor from;
@@ -139,7 +140,7 @@ TEST_CASE("groups share a long window, and a second launch joins their parts", "
                reference::pool(pooling::maximum, {.global = true}, values, from.type).values, to.type, 0);
 }
 
-TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][oclgrind]") {
+TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][oclgrind][long]") {
   struct family {
     std::string kernel;
     pooling mode;
@@ -180,7 +181,7 @@ TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][
   }
 }
 
-TEST_CASE("the argmax has a type and a layout of its own", "[kernels][oclgrind]") {
+TEST_CASE("the argmax has a type and a layout of its own", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(22);
   kernel_trials trials;
   const std::vector<std::array<descriptor, 2>> forms{{{{f32(), bfyx()}, {i64(), bfyx()}}},

@@ -63,7 +63,7 @@ void check_preprocess(kernel_trials& trials, const test_frames& frames, resample
 
 }  // namespace
 
-TEST_CASE("preprocess takes every pixel format, colour standard and fit", "[kernels][oclgrind]") {
+TEST_CASE("preprocess takes every pixel format, colour standard and fit", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(5);
   kernel_trials trials;
   const std::array<descriptor, 4> outputs{{{f16{}, bfyx{}, {2, 3, 12, 16}},
@@ -98,7 +98,7 @@ TEST_CASE("preprocess takes every pixel format, colour standard and fit", "[kern
   trials.check_every_kernel_ran();
 }
 
-TEST_CASE("regions of any size become a batch, from the host or the device", "[kernels][oclgrind]") {
+TEST_CASE("regions of any size become a batch, from the host or the device", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(6);
   const test_frames frames(random, {pixel_format::nv12, 40, 30, 2}, 2);
   const std::vector<rectangle> regions{{0, 0, 40, 30}, {7, 3, 5, 4, 1}, {-6, -3, 20, 11}, {31, 20, 25, 37, 1},
@@ -116,7 +116,7 @@ TEST_CASE("regions of any size become a batch, from the host or the device", "[k
   }
 }
 
-TEST_CASE("a preset's regions give what a crop gives, ties included") {
+TEST_CASE("a preset's regions give what a crop gives, ties included", "[long]") {
   std::mt19937 random = seeded(7);
   const frame source(test_context(), {pixel_format::grey, 64, 48});
   std::vector<std::uint8_t> pixels(std::size_t{64} * 48);
@@ -198,7 +198,7 @@ TEST_CASE("YUV is clipped where it blends with the fill value too") {
   CHECK(output.read() == std::vector(48, 255.0F));
 }
 
-TEST_CASE("a colour is a scalar, or a list of any kind of number") {
+TEST_CASE("a colour is a scalar, or a list of any kind of number", "[long]") {
   using floats = std::vector<float>;
   const frame source(test_context(), {pixel_format::rgb, 1, 1});
   source.write(std::vector<std::uint8_t>{10, 20, 30});

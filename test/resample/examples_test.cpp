@@ -115,7 +115,7 @@ TEST_CASE("cubic overshoots, and an integer output saturates") {
         std::vector<std::uint8_t>{0, 0, 0, 58, 197, 255, 255, 255});
 }
 
-TEST_CASE("a constant stays constant") {
+TEST_CASE("a constant stays constant", "[long]") {
   const auto constant = [](const shape& extents, number value) {
     return host_tensor(extents, std::vector(static_cast<std::size_t>(element_count(extents)), value));
   };
@@ -137,7 +137,7 @@ TEST_CASE("operator pads are zeros, and nothing outside the input is read") {
   CHECK(resized_row<nearest>({INFINITY, 8}, padded) == floats{0, INFINITY, 8, 0, 0});
 }
 
-TEST_CASE("no batch item or feature is shifted, skipped or mixed up", "[oclgrind]") {
+TEST_CASE("no batch item or feature is shifted, skipped or mixed up", "[oclgrind][long]") {
   std::mt19937 random = seeded(9);
   const shape from{3, 37, 2, 3}, to{3, 37, 4, 5};
   const host_tensor values = reference::random_tensor(random, u8(), from);

@@ -57,7 +57,8 @@ TEST_CASE("a resize to the same size leaves infinities and NaN where they are", 
   check_everywhere(resample_mode::linear, {}, volume, volume);
 }
 
-TEST_CASE("every form of cell is made again where a zero weight met an infinity", "[kernels][oclgrind]") {
+TEST_CASE("every form of cell is made again where a zero weight met an infinity",
+          "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(15);
   kernel_trials trials;
   // Enlarging by 3 puts every third output on an input pixel, where the other taps have weights of 0.

@@ -59,7 +59,7 @@ float difference_from_tables(const Operation& what, const any_tensor& input, con
 
 }  // namespace
 
-TEST_CASE("formulas serve every kernel", "[kernels][oclgrind]") {
+TEST_CASE("formulas serve every kernel", "[kernels][oclgrind][long]") {
   using enum resample_mode;
   std::mt19937 random = seeded(10);
   kernel_trials trials;
@@ -75,7 +75,7 @@ TEST_CASE("formulas serve every kernel", "[kernels][oclgrind]") {
                  {f32(), bfzyx(), {1, 1, 4, 3, 40}}, {f32(), bfzyx(), {1, 1, 1, 1, 9}});
 }
 
-TEST_CASE("formulas keep their digits where only the tails of a filter reach the source") {
+TEST_CASE("formulas keep their digits where only the tails of a filter reach the source", "[long]") {
   std::mt19937 random = seeded(14);
   constexpr std::int64_t resized = 1 << 25;
   const resample_parameters last_outputs{.coordinates = coordinates::tf_half_pixel_for_nn,

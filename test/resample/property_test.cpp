@@ -77,7 +77,7 @@ TEST_CASE("every resample kernel takes any types, layouts and spacing", "[kernel
   trials.check_every_kernel_ran();
 }
 
-TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind]") {
+TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind][long]") {
   struct example {
     resample_mode mode;
     descriptor from, to;
@@ -114,7 +114,7 @@ TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind]") {
   trials.check_every_kernel_ran();
 }
 
-TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind]") {
+TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(5);
   kernel_trials trials;
   const descriptor from{u8(), bfyx(), {1, 1, 5, 1200}}, to{u8(), bfyx(), {1, 1, 4, 600}};
@@ -123,7 +123,8 @@ TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind]") {
   CHECK(prepare(test_context(), resample<area>(given), {from}, {to}).scratch_bytes() < 4 * 4 * 1200);
 }
 
-TEST_CASE("an input may be smaller than the filter, and a row shorter than a vector", "[kernels][oclgrind]") {
+TEST_CASE("an input may be smaller than the filter, and a row shorter than a vector",
+          "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(6);
   kernel_trials trials;
   for (const auto& [order, features] : {std::pair(byxf::value, 3), std::pair(byxf::value, 17)}) {

@@ -30,6 +30,7 @@ public:
     require_room();
   }
 
+  /// Calls that write the tensor run on this context's queue.
   const tenslet::context& context() const {
     detail::unless_moved(bound_.storage, "tensor");
     return context_;
@@ -38,6 +39,7 @@ public:
   const shape& extents() const { return descriptor().extents; }
   /// Null if the tensor is empty.
   cl_mem buffer() const;
+  /// For the library's own use.
   const detail::bound_tensor& bound() const {
     detail::unless_moved(bound_.storage, "tensor");
     return bound_;

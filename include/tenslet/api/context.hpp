@@ -17,7 +17,8 @@ class engine;
 engine& engine_of(const context& owner);
 }  // namespace detail
 
-/// A handle: copies share everything, and tensors keep their context alive. Safe to use from many threads.
+/// A command queue, and the programs built for it. It is a handle: copies share everything, and tensors keep
+/// their context alive. Safe to use from many threads.
 class context {
 public:
   /// On the best device: a GPU before a CPU. The environment variable TENSLET_DEVICE narrows the choice.
@@ -25,10 +26,11 @@ public:
   /// On one of `devices()`.
   explicit context(const tenslet::device& where);
 
-  /// Works on the application's queue, in order or not. Its reference count is as before once the last copy
-  /// and the last tensor are gone.
+  /// Works on the application's queue, in order or not. It holds a reference to the queue until the last copy
+  /// of the context, and the last of its tensors, is gone.
   static context borrow(cl_command_queue queue);
 
+  /// The device of its queue.
   const tenslet::device& device() const;
   /// The queue that all work goes to. The context keeps the reference.
   cl_command_queue queue() const;
@@ -42,14 +44,14 @@ public:
   build_statistics statistics() const;
 
   /// From now on, keeps program binaries in `directory`, so that the next process builds nothing. The entries
-  /// used longest ago give way to stay within `most_bytes`. Trouble with the disk costs time, nothing else.
+  /// used longest ago give way to stay within `most_bytes`. If the disk fails, programs are built again.
   void use_disk_cache(const std::string& directory, std::size_t most_bytes = std::size_t{256} << 20) const;
 
   /// Adds the entries of a file that `save_tuning` wrote. Returns a remark for each line that is not used
   /// here.
   std::vector<std::string> load_tuning(const std::string& path) const;
 
-  /// Whether an entry is stale shows only when its problem is planned. This lists those found so far.
+  /// The loaded entries that have proved stale so far. That shows only when an entry's problem is planned.
   std::vector<std::string> tuning_remarks() const;
 
   /// Writes all that was tuned or loaded. The file is replaced whole, or not at all.

@@ -11,6 +11,7 @@
 
 namespace tenslet {
 
+/// The type of a tensor's elements. f16 and bf16 are storage: arithmetic on them is in f32.
 enum class data_type { u8, i8, u16, i16, u32, i32, i64, f16, bf16, f32 };
 
 /// How a float becomes an integer.
@@ -52,6 +53,8 @@ struct type_tag_base {
 
 }  // namespace detail
 
+/// The same types as tags, for `tensor<f32, bfyx>`. Each converts to its `data_type`, and its `value_type` is
+/// the host's type for an element.
 struct u8 : detail::type_tag_base<data_type::u8, std::uint8_t> {};
 struct i8 : detail::type_tag_base<data_type::i8, std::int8_t> {};
 struct u16 : detail::type_tag_base<data_type::u16, std::uint16_t> {};
@@ -63,18 +66,22 @@ struct f16 : detail::type_tag_base<data_type::f16, float16> {};
 struct bf16 : detail::type_tag_base<data_type::bf16, bfloat16> {};
 struct f32 : detail::type_tag_base<data_type::f32, float> {};
 
+/// One of those tags.
 template <class Tag>
 concept type_tag = std::same_as<decltype(Tag::value), const data_type>;
 
+/// Every type, in the order of `data_type`.
 inline constexpr std::array all_data_types{data_type::u8,   data_type::i8,  data_type::u16, data_type::i16,
                                            data_type::u32,  data_type::i32, data_type::i64, data_type::f16,
                                            data_type::bf16, data_type::f32};
 
+/// "f32", "u8" and so on.
 constexpr std::string_view name_of(data_type type) { return detail::facts_of(type).name; }
 
 /// The bytes in one element.
 constexpr int size_of(data_type type) { return detail::facts_of(type).bytes; }
 
+/// The reverse of `name_of`. Throws for an unknown name, and lists the known ones.
 data_type data_type_named(std::string_view name);
 
 }  // namespace tenslet

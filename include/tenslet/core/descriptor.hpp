@@ -35,6 +35,7 @@ struct halo {
   constexpr bool operator==(const halo&) const = default;
 };
 
+/// All about a tensor but its buffer. Extents are in logical order: b, f, (w, z,) y, x.
 struct descriptor {
   data_type type = data_type::f32;
   tenslet::layout layout{};

@@ -49,6 +49,7 @@ public:
     for (const auto value : per_feature) append(value);
   }
 
+  /// For the library's own use.
   operand(const detail::bound_tensor& tensor) : tensor_(std::make_shared<detail::bound_tensor>(tensor)) {}
   template <class Tensor>
     requires requires(const Tensor& tensor) { operand(tensor.bound()); }
@@ -56,13 +57,15 @@ public:
 
   bool is_scalar() const { return values_.size() == 1; }
   const std::vector<float>& values() const { return values_; }
-  /// Null unless the operand is a tensor.
+  /// For the library's own use. Null unless the operand is a tensor.
   const detail::bound_tensor* tensor() const { return tensor_.get(); }
 
-  /// The values again, exactly, if `range` says that they are integers. Those beyond i64 saturate.
+  /// For the library's own use. The values again, exactly, if `range` says that they are integers. Those
+  /// beyond i64 saturate.
   const std::vector<std::int64_t>& integers() const { return integers_; }
 
-  /// Nothing unless it holds only integers. A bound is infinite if a value lies beyond i64.
+  /// For the library's own use. Nothing unless it holds only integers. A bound is infinite if a value lies
+  /// beyond i64.
   std::optional<detail::integer_range> range() const;
 
 private:
@@ -108,9 +111,11 @@ public:
   static constexpr std::size_t maximum_tensors = 8;
 
   epilogue() = default;
+  /// For the library's own use.
   explicit epilogue(detail::step only) { steps_.push_back(std::move(only)); }
 
   bool empty() const { return steps_.empty(); }
+  /// For the library's own use.
   const std::vector<detail::step>& steps() const { return steps_; }
 
   friend epilogue operator|(epilogue first, const epilogue& then);

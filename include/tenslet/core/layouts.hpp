@@ -21,6 +21,8 @@ protected:
 
 }  // namespace detail
 
+/// The layouts as tags. A name lists the axes from the outermost to the innermost; "fs" counts blocks of
+/// features, and "fsv16" the 16 features in a block. Each tag converts to its `layout`.
 struct bfyx : detail::named_layout<bfyx> {
   static constexpr layout value{"bfyx", {b, f, y, x}};
 };
@@ -73,6 +75,7 @@ struct bf8_xy16 : detail::named_layout<bf8_xy16> {
   static constexpr layout value{"bf8_xy16", {b, f, plane, {f, 8}, {plane, 16}}};
 };
 
+/// Every layout above.
 inline constexpr std::array all_layouts{bfyx::value,
                                         byxf::value,
                                         yxfb::value,
@@ -96,6 +99,7 @@ constexpr layout planar_layout(std::size_t rank) {
   return rank <= 4 ? bfyx::value : rank == 5 ? bfzyx::value : bfwzyx::value;
 }
 
+/// The layout of that name, such as "byxf". Throws for an unknown name, and lists the known ones.
 layout layout_named(std::string_view name);
 
 }  // namespace tenslet

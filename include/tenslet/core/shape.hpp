@@ -11,6 +11,7 @@
 
 namespace tenslet {
 
+/// The most axes that a tensor can have.
 inline constexpr std::size_t maximum_rank = 6;
 
 /// Up to `maximum_rank` values, held in place.

@@ -13,8 +13,8 @@ epilogue one_step(std::string_view name, std::initializer_list<operand> operands
 
 }  // namespace detail
 
-// Arithmetic. `min` and `max` pass NaN on.
-
+/// The steps of an epilogue start here. `v` is the value so far. These give v + addend, and so on; `min` and
+/// `max` pass NaN on.
 inline epilogue add(const operand& addend) { return detail::one_step("add", {addend}); }
 inline epilogue subtract(const operand& subtrahend) { return detail::one_step("subtract", {subtrahend}); }
 inline epilogue multiply(const operand& factor) { return detail::one_step("multiply", {factor}); }
@@ -25,11 +25,11 @@ inline epilogue max(const operand& other) { return detail::one_step("max", {othe
 inline epilogue affine(const operand& slope, const operand& intercept) {
   return detail::one_step("affine", {slope, intercept});
 }
+/// Other names for `multiply` and `affine`.
 inline epilogue scale(const operand& factor) { return multiply(factor); }
 inline epilogue scale(const operand& factor, const operand& shift) { return affine(factor, shift); }
 
-// Activations.
-
+/// max(v, 0).
 inline epilogue relu() { return detail::one_step("relu"); }
 /// v, or slope * v below zero.
 inline epilogue leaky_relu(const operand& slope) { return detail::one_step("leaky_relu", {slope}); }
@@ -64,13 +64,13 @@ inline epilogue gelu() { return detail::one_step("gelu"); }
 /// v * tanh(softplus(v)).
 inline epilogue mish() { return detail::one_step("mish"); }
 
-// Elementary functions.
-
+/// v to the power of `exponent`.
 inline epilogue pow(const operand& exponent) { return detail::one_step("pow", {exponent}); }
 /// -v.
 inline epilogue negative() { return detail::one_step("negative"); }
 /// 1 if v is 0, otherwise 0.
 inline epilogue logical_not() { return detail::one_step("logical_not"); }
+/// The function of v that the name says.
 inline epilogue square() { return detail::one_step("square"); }
 inline epilogue reciprocal() { return detail::one_step("reciprocal"); }
 inline epilogue sign() { return detail::one_step("sign"); }
@@ -97,8 +97,6 @@ inline epilogue asinh() { return detail::one_step("asinh"); }
 inline epilogue acosh() { return detail::one_step("acosh"); }
 inline epilogue atanh() { return detail::one_step("atanh"); }
 
-// Quantization.
-
 /// ONNX's QuantizeLinear: round(v / scale) + zero_point. The store to an integer output saturates.
 epilogue quantize(const operand& scale, const operand& zero_point = 0,
                   rounding rule = rounding::half_to_even);
@@ -108,6 +106,7 @@ inline epilogue dequantize(const operand& scale, const operand& zero_point = 0) 
   return detail::one_step("dequantize", {scale, zero_point});
 }
 
+/// The parameters of `quantize_levels`.
 struct quantization_levels {
   int levels = 256;
   operand input_low = 0;

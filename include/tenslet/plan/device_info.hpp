@@ -6,8 +6,10 @@
 
 namespace tenslet {
 
+/// Each kind has kernels of its own.
 enum class device_kind { gpu, cpu };
 
+/// What a device's driver reports, as far as tenslet needs it.
 struct device_info {
   std::string name{};
   std::string platform{};

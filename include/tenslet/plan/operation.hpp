@@ -37,15 +37,17 @@ concept tagged = std::same_as<decltype(Tensor::tags), const format>;
 template <class Operator, int Mode = 0>
 class operation {
 public:
+  /// For the library's own use.
   operation(Operator what, epilogue fused)
       : what_(std::make_shared<const Operator>(std::move(what))), fused_(std::move(fused)) {}
 
-  /// For tensors whose types and layouts are known at run time.
+  /// For the library's own use, with tensors whose types and layouts are known at run time.
   detail::request request() const {
     return {shared(), fused_, Operator::refusal, detail::candidates_for<Operator>};
   }
 
-  /// Checks and dispatches at compile time, if the mode and both tensors are tagged.
+  /// For the library's own use. Checks and dispatches at compile time, if the mode and both tensors are
+  /// tagged.
   template <class In, class Out>
   detail::request request_for() const {
     if constexpr (detail::tagged<In> && detail::tagged<Out> && Mode != detail::run_time_mode) {
@@ -56,7 +58,9 @@ public:
     }
   }
 
+  /// For the library's own use.
   const Operator& definition() const { return *shared(); }
+  /// The steps that it applies before it stores.
   const epilogue& fused() const { return fused_; }
 
 private:

@@ -23,6 +23,7 @@ public:
   event() = default;
   /// Takes a reference of its own; the caller still releases theirs.
   event(cl_event borrowed);
+  /// For the library's own use.
   explicit event(detail::handle<cl_event> owned);
 
   /// Valid while this object lives. Retain it to keep it longer.

@@ -12,6 +12,7 @@ namespace tenslet {
 /// What `convert` does with an integer that the output's type cannot hold.
 enum class overflow { wrap, saturate };
 
+/// The same as tags. `wrap` keeps the low bits, and `saturate` takes the nearest value that fits.
 struct wrap {
   static constexpr overflow value = overflow::wrap;
 };
@@ -19,9 +20,11 @@ struct saturate {
   static constexpr overflow value = overflow::saturate;
 };
 
+/// `wrap` or `saturate`.
 template <class Tag>
 concept overflow_tag = std::same_as<decltype(Tag::value), const overflow>;
 
+/// What `convert` does besides changing the type.
 struct convert_parameters {
   /// Multiply or divide by 2^n; between integers the quotient is rounded down. Give at most one, and less
   /// than the number of bits in the wider type.

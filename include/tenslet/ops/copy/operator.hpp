@@ -51,12 +51,14 @@ inline auto permute(const shape& order, const epilogue& fused = {}) {
   return copy_operation<copy_mode::permute>(copy_operator(copy_mode::permute, {}, order), fused);
 }
 
+/// Changes the type. `Overflow` says what becomes of an integer that does not fit.
 template <overflow_tag Overflow>
 auto convert(const convert_parameters& parameters = {}, const epilogue& fused = {}) {
   constexpr auto mode = static_cast<detail::copy_mode>(Overflow::value);
   return detail::copy_operation<mode>(detail::copy_operator(mode, parameters), fused);
 }
 
+/// The same with a policy that is known only at run time.
 inline auto convert(overflow policy, const convert_parameters& parameters = {}, const epilogue& fused = {}) {
   using namespace detail;
   return operation<copy_operator, run_time_mode>(copy_operator(static_cast<copy_mode>(policy), parameters),

@@ -9,6 +9,7 @@
 
 namespace tenslet {
 
+/// What `elementwise` makes of two elements.
 enum class binary { sum, difference, product, quotient, minimum, maximum };
 
 namespace detail {

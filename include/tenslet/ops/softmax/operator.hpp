@@ -5,6 +5,7 @@
 
 namespace tenslet {
 
+/// Along which axis `softmax` works.
 struct softmax_parameters {
   /// A position in the extents; negative ones count from the end.
   std::int64_t axis = 1;
