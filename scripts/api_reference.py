@@ -20,8 +20,8 @@ HEADERS = ROOT / "include" / "tenslet"
 PAGE = ROOT / "docs" / "api.md"
 INTRODUCTION = """# API reference
 
-Every public name, by header. `<tenslet/tenslet.hpp>` includes them all. `scripts/api_reference.py` generates this page
-from the headers' comments, so edit those.
+Every public name, by header. `<tenslet/tenslet.hpp>` includes them all. `scripts/api_reference.py` generates
+this page from the headers' comments, so edit those.
 """
 # Version 16 of the bindings lacks this kind, which its library gives.
 CONCEPT = CursorKind(604)
@@ -33,7 +33,13 @@ FUNCTIONS = {
     CursorKind.CONSTRUCTOR,
     CursorKind.CONVERSION_FUNCTION,
 }
-NO_ENTRY = {CursorKind.TEMPLATE_TYPE_PARAMETER, CursorKind.TEMPLATE_NON_TYPE_PARAMETER, CursorKind.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION, CursorKind.CXX_ACCESS_SPEC_DECL, CursorKind.FRIEND_DECL}
+NO_ENTRY = {
+    CursorKind.TEMPLATE_TYPE_PARAMETER,
+    CursorKind.TEMPLATE_NON_TYPE_PARAMETER,
+    CursorKind.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION,
+    CursorKind.CXX_ACCESS_SPEC_DECL,
+    CursorKind.FRIEND_DECL,
+}
 
 
 @cache
@@ -42,7 +48,9 @@ def lines_of(path: str) -> list[str]:
 
 
 def source_of(cursor: Cursor) -> str:
-    return "\n".join(lines_of(cursor.location.file.name)[cursor.extent.start.line - 1 : cursor.extent.end.line])
+    return "\n".join(
+        lines_of(cursor.location.file.name)[cursor.extent.start.line - 1 : cursor.extent.end.line]
+    )
 
 
 def comment_of(cursor: Cursor) -> list[str]:
@@ -65,7 +73,11 @@ def is_shown(cursor: Cursor) -> bool:
         return False
     is_internal = "library's own use" in "".join(comment_of(cursor))
     is_slip = cursor.kind in FUNCTIONS and "is_right<" in source_of(cursor)
-    return not (is_internal or is_slip or cursor.access_specifier in (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED))
+    return not (
+        is_internal
+        or is_slip
+        or cursor.access_specifier in (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
+    )
 
 
 def synopsis(cursor: Cursor) -> str:
@@ -76,7 +88,9 @@ def synopsis(cursor: Cursor) -> str:
         return signature.removesuffix(";") + ";"
     if cursor.kind not in CLASSES or "\n" not in code:
         return code
-    members = ["\n".join([*comment_of(each), synopsis(each)]) for each in cursor.get_children() if is_shown(each)]
+    members = [
+        "\n".join([*comment_of(each), synopsis(each)]) for each in cursor.get_children() if is_shown(each)
+    ]
     indent = " " * (cursor.extent.start.column - 1)
     head = code[: code.index("{\n") + 1]
     if re.search(r"\bclass \w+( :.*)? \{$", head):
@@ -98,7 +112,9 @@ def section(path: str, cursors: list[Cursor]) -> str:
     for cursor in cursors:
         if not groups or comment_of(cursor) or follows_empty_line(cursor):
             if not comment_of(cursor):
-                sys.exit(f"{path}:{cursor.location.line}: the public name {cursor.spelling} has no /// comment")
+                sys.exit(
+                    f"{path}:{cursor.location.line}: the public name {cursor.spelling} has no /// comment"
+                )
             groups.append([])
         groups[-1].append(cursor)
 
@@ -106,17 +122,27 @@ def section(path: str, cursors: list[Cursor]) -> str:
     for group in groups:
         scope = group[0].semantic_parent.spelling
         code = "\n".join([*comment_of(group[0]), *map(synopsis, group)])
-        text += (code if scope == "tenslet" else f"namespace {scope} {{\n{textwrap.indent(code, '  ')}\n}}") + "\n\n"
+        text += (
+            code if scope == "tenslet" else f"namespace {scope} {{\n{textwrap.indent(code, '  ')}\n}}"
+        ) + "\n\n"
     return text.rstrip() + "\n```\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if the page is out of date, and leave it alone")
+    parser.add_argument(
+        "--check", action="store_true", help="fail if the page is out of date, and leave it alone"
+    )
     asked = parser.parse_args()
 
     resources = subprocess.check_output(["clang-16", "-print-resource-dir"], text=True).strip()
-    flags = ["-xc++-header", "-std=c++20", "-DTENSLET_COMPILED", f"-I{HEADERS.parent}", f"-resource-dir={resources}"]
+    flags = [
+        "-xc++-header",
+        "-std=c++20",
+        "-DTENSLET_COMPILED",
+        f"-I{HEADERS.parent}",
+        f"-resource-dir={resources}",
+    ]
     unit = Index.create().parse(str(HEADERS / "tenslet.hpp"), flags)
     if unit.diagnostics:
         sys.exit("\n".join(map(str, unit.diagnostics)))

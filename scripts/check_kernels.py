@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compiles and lints the OpenCL files under options that the planners really give, with warnings as errors.
 
-Whole programs are compiled until every kernel has met every value of its options that selects code. Then each file
-is compiled alone. The commands for that are left in BUILD/kernels/compile_commands.json, for editors.
+Whole programs are compiled until every kernel has met every value of its options that selects code. Then
+each file is compiled alone. Those commands are left in BUILD/kernels/compile_commands.json, for editors.
 """
 
 import argparse
@@ -109,7 +109,9 @@ def main() -> int:
         commands += [["clang-tidy-16", "--quiet", "-p", str(folder), str(file)] for file in users]
         failures = parts.count(None) + list(pool.map(passes, commands)).count(False)
 
-    unreached = [] if asked.operators else sorted({*KERNELS.rglob("*.cl"), *KERNELS.rglob("*.h")} - users.keys())
+    unreached = (
+        [] if asked.operators else sorted({*KERNELS.rglob("*.cl"), *KERNELS.rglob("*.h")} - users.keys())
+    )
     for file in unreached:
         print(f"no sampled program includes {file}")
     print(f"{len(programs)} programs and {len(users)} files: {failures + len(unreached)} failures")
