@@ -38,7 +38,7 @@ public:
     const char* source = harness_source;
     program_ = detail::handle(clCreateProgramWithSource(context_.get(), 1, &source, nullptr, &code));
     detail::check(code, "clCreateProgramWithSource");
-    detail::check(clBuildProgram(program_.get(), 0, nullptr, "-cl-std=CL1.2 -w", nullptr, nullptr),
+    detail::check(clBuildProgram(program_.get(), 0, nullptr, "-cl-std=CL1.2", nullptr, nullptr),
                   "clBuildProgram");
   }
 

@@ -27,6 +27,13 @@ inline std::vector<box_mapping> mappings_of(const std::vector<rectangle>& region
   return mappings;
 }
 
+template <class Mode>
+void demand_preprocess_mode() {
+  static_assert(
+      resample_tag<Mode>,
+      "preprocess needs a mode or a preset, as in preprocess<linear> or preprocess<like::opencv_linear>");
+}
+
 }  // namespace detail
 
 /// Turns each frame into an item of the batch. Returns the way from the output back to a frame.
@@ -101,18 +108,11 @@ prepared prepare(const operation<detail::preprocess_operator, Mode>& what, const
 
 inline namespace slips {
 
-template <class Mode>
-void demand_preprocess_mode() {
-  static_assert(
-      resample_tag<Mode>,
-      "preprocess needs a mode or a preset, as in preprocess<linear> or preprocess<like::opencv_linear>");
-}
-
 template <class Mode = detail::no_mode>
   requires(!resample_tag<Mode>)
 box_mapping preprocess(const frame& /*source*/, const any_tensor& /*output*/,
                        const preprocess_parameters& /*parameters*/ = {}, const epilogue& /*fused*/ = {}) {
-  demand_preprocess_mode<Mode>();
+  detail::demand_preprocess_mode<Mode>();
   return {};
 }
 
@@ -120,7 +120,7 @@ template <class Mode = detail::no_mode>
   requires(!resample_tag<Mode>)
 auto preprocess(const frame_format& format, const preprocess_parameters& /*parameters*/ = {},
                 const epilogue& /*fused*/ = {}) {
-  demand_preprocess_mode<Mode>();
+  detail::demand_preprocess_mode<Mode>();
   return preprocess<nearest>(format);
 }
 

@@ -22,7 +22,7 @@ constexpr coordinate on_all_axes(const shape& values, std::int64_t otherwise) {
   return all;
 }
 
-/// A list of fewer than four values covers the last axes, and `leading` the others.
+/// Puts `leading` in front until there are four values: {5, 7} becomes {1, 1, 5, 7} for a `leading` of 1.
 constexpr shape on_four_axes(const shape& values, std::int64_t leading) {
   if (values.size() >= 4) return values;
   shape all = shape::filled(4 - values.size(), leading);
@@ -45,7 +45,8 @@ struct axis_addressing {
     return (pad_begin + position) / block * stride + (pad_begin + position) % block * lane_stride;
   }
 
-  /// The extent and the block tail that an output must zero. Lanes behind end padding are someone else's.
+  /// The extent, plus the block tail that an output must zero. If the axis has end padding there is no such
+  /// tail: those lanes may belong to a neighbouring view.
   constexpr std::int64_t stored() const {
     return pad_end == 0 && extent > 0 ? round_up(padded(), block) - pad_begin : extent;
   }
@@ -107,8 +108,8 @@ public:
   /// The offset of the first logical element.
   constexpr std::int64_t origin() const { return offset_of({}); }
 
-  /// Extents with the block tails that an output must zero. A plane's tail counts as further rows, of
-  /// which only the positions before `plane_end` exist.
+  /// The extents, plus the block tails that an output must zero. The tail of a blocked plane is counted as
+  /// extra rows, of which only the positions before `plane_end` exist.
   constexpr coordinate stored_extents() const {
     coordinate stored{};
     for (const axis which : tensor_axes) stored[slot(which)] = (*this)[which].stored();

@@ -13,11 +13,12 @@ namespace tenslet {
 
 /// How a tensor sits in its buffer. Lists are in logical order, or empty; everything counts elements.
 struct spacing {
-  /// Positions before and after the elements of each axis. Padding is applied first, blocking second.
+  /// Positions before and after the elements of each axis. On a blocked axis they count towards the blocks:
+  /// with a `pad_begin` of 1, feature 0 is lane 1.
   shape pad_begin{};
   shape pad_end{};
-  /// From one position of an axis to the next, or from one block to the next if it is blocked. 0 packs the
-  /// axis against those inside it, so a row pitch alone is {0, 0, pitch, 0}.
+  /// The distance from one position of an axis to the next, or from block to block if the axis is blocked. 0
+  /// means no gap, so a row pitch alone is {0, 0, pitch, 0}.
   shape pitches{};
   /// Where the padded tensor starts.
   std::int64_t offset = 0;

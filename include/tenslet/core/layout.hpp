@@ -15,8 +15,8 @@ namespace tenslet {
 /// Batch, feature and the spatial axes. `plane` is y and x taken as one axis: y * width + x.
 enum class axis { b, f, w, z, y, x, plane };
 
-/// One digit of an address. Without a block size it counts the positions of an axis (or its blocks, if the
-/// axis has any); with one it counts the lanes inside a block.
+/// One level of a layout. `{f}` steps through the positions of f, or through its blocks if f is blocked. `{f,
+/// 16}` steps through the 16 lanes of one block.
 struct level {
   constexpr level() = default;
   constexpr level(axis which, int lanes = 1) : along(which), block(lanes) {}

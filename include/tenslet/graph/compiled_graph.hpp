@@ -50,7 +50,7 @@ public:
 
   /// The device memory of the inner tensors.
   std::int64_t activation_bytes() const;
-  /// The least that it could be in this order: the largest set of inner tensors that are alive together.
+  /// A lower bound for `activation_bytes`: the largest set of inner tensors that are alive together.
   std::int64_t live_bytes() const;
   /// Laid-out weights, tables and the kernels' own intermediate results.
   std::int64_t scratch_bytes() const;

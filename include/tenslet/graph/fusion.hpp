@@ -55,7 +55,8 @@ private:
     const bool right_fits = net_.tensor(right).extents == extents && binary.commutes;
     if (!left_fits && !right_fits) return;
 
-    // Of two possible hosts the later is better: the other's result is there by the time it runs.
+    // If both inputs' producers could take the step, choose the later one: the other input is ready by the
+    // time it runs.
     const bool right_is_better =
         has_host(right, pair) && (!has_host(left, pair) || producers_[right] > producers_[left]);
     const bool swap = right_fits && (!left_fits || right_is_better);
@@ -96,8 +97,8 @@ private:
     return clamp(room->lowest, room->highest);
   }
 
-  /// A value in between may vanish if it only stores what the steps compute: floats, or exact integers.
-  /// A step cannot stand for saturation at 64 bits, so a value that may pass them stays.
+  /// Whether fusion may drop the value between a producer and `reader`. Storing it must change nothing but a
+  /// float's last digits. An i64 that may have saturated must stay, since no step can imitate that.
   bool can_vanish(value_id id, const node& reader) const {
     const graph_value& middle = net_.values[id];
     if (!middle.is_inner() || uses_[id] != 1 || middle.rounded) return false;

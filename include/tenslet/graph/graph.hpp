@@ -33,7 +33,8 @@ struct node_options {
 /// Operations on values that do not exist yet. Every call checks at once, and throws an error that names the
 /// node; the graph is then as it was before.
 class graph {
-  /// Where a value comes from. Its address tells the value from those that a copy of the graph adds later.
+  /// Where a value comes from. Two copies of a graph can give the same id to different values, so a value is
+  /// recognised by the address of this object.
   struct origin {
     detail::value_id id;
     /// The position of the node that writes it, if the graph chose its type.
@@ -111,14 +112,15 @@ private:
 
   detail::value_id add_value(detail::graph_value added, std::size_t untyped_node = detail::no_index);
 
-  /// The value itself; or, if its type would show in an output of `type`, its node again with that type.
+  /// The value to copy into an output of `type`. Usually that is the given one. If converting it would differ
+  /// from what the operator stores in `type` directly, its node is added again with that type.
   detail::value_id stored_as(const origin& given, data_type type);
 
   value add_node(const detail::request& call, std::span<const value> inputs, const node_options& options);
 
   detail::value_id append_node(detail::node added, const detail::problem& task, const node_options& options);
 
-  /// For a reader that refuses a value: how that came by a type which the caller may not expect.
+  /// An addition to the error of a node that refuses its input: why the graph gave that input another type.
   std::string remark_on_types(const detail::node& reader) const;
 
   detail::problem checked_problem(const detail::node& added, const node_options& options) const;

@@ -17,8 +17,9 @@
 
 namespace tenslet::detail {
 
-/// Values with equal descriptors have their halos in the same bytes, so if they take turns in one
-/// reservation the halo stays zero between them. They do, where holding it meanwhile does not raise the peak.
+/// Values with equal descriptors have their halos at the same offsets. If they use one reservation one after
+/// another, its halo stays zero. They are joined in that way unless keeping the reservation between them
+/// raises the peak of memory.
 inline std::vector<reservation> share_halos(std::vector<reservation> all, const network& net) {
   std::vector<std::int64_t> load = bytes_over_time(all, net.nodes.size());
   const std::int64_t peak = *std::max_element(load.begin(), load.end());
@@ -47,7 +48,8 @@ inline std::vector<reservation> share_halos(std::vector<reservation> all, const 
   return shared;
 }
 
-/// Takes out the reservations with a halo whose bytes serve another value at another time, in order of use.
+/// Removes and returns the reservations whose halo is exposed: another value overwrites its bytes at some
+/// time. They come in order of use.
 inline std::vector<reservation> take_exposed_halos(std::vector<reservation>& all, const network& net) {
   std::sort(all.begin(), all.end(), [](const reservation& a, const reservation& b) {
     return std::tie(a.arena, a.offset, a.first) < std::tie(b.arena, b.offset, b.first);
@@ -69,8 +71,8 @@ inline std::vector<reservation> take_exposed_halos(std::vector<reservation>& all
   return exposed;
 }
 
-/// Gives exposed halos arenas of their own, in which equal ones take turns, until `spare` bytes are spent.
-/// Those that spare the most clearing for their bytes come first.
+/// Moves exposed halos to arenas of their own, until `spare` bytes are spent. Equal halos share an arena.
+/// Those that save the most clearing for each byte go first.
 inline std::vector<reservation> set_halos_apart(std::vector<reservation> all, const network& net,
                                                 std::int64_t spare) {
   std::size_t arena = arena_sizes(all).size();

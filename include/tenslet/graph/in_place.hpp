@@ -95,7 +95,8 @@ private:
     return order;
   }
 
-  /// A part that spans all of space has the same halo as the whole. Any other part has neighbours there.
+  /// A part with all the spatial extents of the whole can share its halo. Any other part has real elements
+  /// where its halo would be.
   bool spans_space(value_id part) const {
     const shape &inner = net_.tensor(part).extents, &outer = net_.tensor(boxes_[part].outer).extents;
     return std::equal(inner.begin() + 2, inner.end(), outer.begin() + 2);
@@ -109,7 +110,8 @@ private:
     }
   }
 
-  /// Convolutions rely on `zero_padding` only beside their own features and batch items, so it survives.
+  /// The view keeps `zero_padding` although other parts lie beside it along b or f: a convolution reads only
+  /// its spatial padding.
   void describe_as_view(value_id part) {
     const auto& [whole, begin] = boxes_[part];
     graph_value& value = net_.values[part];
@@ -144,8 +146,8 @@ private:
   std::vector<box> boxes_;
 };
 
-/// Afterwards several nodes may write into one value, each through its own view; so this pass comes after all
-/// that follow a value back to its producer.
+/// After this pass a value can have several writers, each through its own view. So it must follow every pass
+/// that looks for the one producer of a value.
 inline network place_in_place(network net) { return in_place_planner(std::move(net)).run(); }
 
 }  // namespace tenslet::detail

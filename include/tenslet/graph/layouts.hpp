@@ -17,7 +17,8 @@ inline bool keeps_layout(const node& each) {
   return need == layout_need::shared || need == layout_need::strictly_shared;
 }
 
-/// For each value, the first value of its region: those that had best share one layout.
+/// A region is a set of values that should share one layout. For each value, this gives the first value of
+/// its region.
 inline std::vector<value_id> find_regions(const network& net) {
   std::vector<value_id> leaders(net.values.size());
   for (value_id id = 0; id < leaders.size(); ++id) leaders[id] = id;

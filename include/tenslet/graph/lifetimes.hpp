@@ -32,7 +32,7 @@ inline std::vector<std::int64_t> arena_sizes(const std::vector<reservation>& all
   return sizes;
 }
 
-/// Keeps every value as well aligned as a buffer of its own would be, for all that kernels care.
+/// Values in an arena start on multiples of this, which is all the alignment that any kernel uses.
 inline constexpr std::int64_t arena_alignment = 128;
 
 /// One reservation for each inner value that has memory of its own, in the order of first use.

@@ -28,9 +28,9 @@ inline data_type natural_type(const problem& task) {
   return data_type::f32;
 }
 
-/// Whether the operator could give an output of another type anything but its stored results, converted. A
-/// conversion rounds by its own rule, an integer quotient is truncated, and f32 is too short for wide
-/// integers.
+/// Whether an output of another type would differ from the stored results converted to that type. It can for
+/// three reasons: `convert` rounds by its own rule, an integer quotient is truncated, and f32 cannot hold
+/// wide integers.
 inline bool depends_on_output_type(const problem& task) {
   if (task.what->traits().converts_by_own_rule) return true;
   if (const std::optional<integer_range> results = task.stored_integers())

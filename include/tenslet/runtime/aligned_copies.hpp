@@ -10,9 +10,9 @@
 
 namespace tenslet::detail {
 
-/// Gives one call an aligned copy of each misaligned buffer. If there is none, it does nothing and allocates
-/// nothing. The bytes between an output's elements are copied there and back too, so nothing else may write
-/// them meanwhile: such a call takes its turn on any queue, and among threads.
+/// Gives one call an aligned copy of each misaligned buffer; without any, it allocates nothing. The gaps
+/// between an output's elements are copied there and back too, and nothing else may write them meanwhile. So
+/// such calls run one at a time, even on an out-of-order queue or from several threads.
 class aligned_copies {
 public:
   /// The first copy waits for the events of `options`, if there are any.

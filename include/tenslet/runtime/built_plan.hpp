@@ -64,7 +64,8 @@ private:
       program = std::make_unique<executable>(queue_, programs_, steps, refused_);
       return program->refusal();
     } catch (const build_error& failure) {
-      // That says nothing of the kernel, and must not leave a prepared operation slow for good.
+      // A lack of host memory is not the kernel's fault. Falling back would leave a prepared operation slow
+      // for good.
       if (failure.code() == CL_OUT_OF_HOST_MEMORY) throw;
       const std::string_view message = failure.what();
       return {.reason = std::string(message.substr(0, message.find('\n'))),

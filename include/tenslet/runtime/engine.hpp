@@ -129,8 +129,8 @@ private:
     std::uint64_t last_use = 0;
   };
 
-  /// The description, and what it leaves out: the epilogue's numbers, and the levels behind each layout's
-  /// name.
+  /// The problem's description, plus the two things that it omits: the numbers in the epilogue, and the
+  /// levels of each layout.
   static std::string key_of(const problem& task) {
     std::string key = describe(task);
     const auto add_bytes = [&key](const auto& values) {
@@ -193,8 +193,9 @@ private:
                                   .cause = std::current_exception()};
   }
 
-  /// No operator works in place, so another plan can start afresh after any part of the first. If none runs,
-  /// the kernels were not the trouble: the error is thrown, and nothing is held against them.
+  /// Replaces a plan whose launch the driver refused. No operator works in place, so the new plan can start
+  /// afresh. If no plan runs, the fault lies elsewhere: the error is thrown, and no kernel is remembered as
+  /// refused.
   [[gnu::cold]] event run_another_plan(built_problem& built, const problem& task, const call_buffers& buffers,
                                        launches which, const launch_options* options,
                                        refused_launches& refused) {

@@ -20,7 +20,8 @@ inline void count_until_ended(cl_event first_launch) {
   check(code, "clSetEventCallback");
 }
 
-/// Gives up in the end, since a launch may wait for an event that nobody will set any more. Calls no driver.
+/// Returns false after `patience`, since a launch may wait for an event that nobody will set. Calls no
+/// driver.
 inline bool await_first_launches(std::chrono::milliseconds patience) {
   for (; first_launches_in_flight > 0 && patience.count() > 0; --patience) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -28,8 +29,8 @@ inline bool await_first_launches(std::chrono::milliseconds patience) {
   return first_launches_in_flight == 0;
 }
 
-/// An exit handler would come too late, after the statics that the compiler makes on its way. The main
-/// thread's own objects are destroyed before any static.
+/// An exit handler would run too late: the compiler creates statics after it was registered, and those are
+/// destroyed first. A thread_local of the main thread is destroyed before any static.
 inline const bool main_thread_awaits_first_launches = [] {
   struct waiter {
     ~waiter() { await_first_launches(std::chrono::seconds(20)); }

@@ -20,8 +20,9 @@ struct buffer {
   handle<cl_mem> memory{};
   std::int64_t bytes = 0;
   cl_context context = nullptr;
-  /// The allocation that this is a part of, and where in it this starts. A sub-buffer has another's.
-  /// All buffers over the application's own memory count as parts of one: null, with their address as start.
+  /// For the overlap test: the allocation that this buffer is a part of, and its first byte in there. A
+  /// sub-buffer has its parent as root. A buffer over the application's own memory has a null root, and its
+  /// address as start.
   cl_mem root = nullptr;
   std::int64_t start = 0;
   /// What kernels may do with it, by the flags that it was created with.

@@ -67,7 +67,8 @@ struct merged_copy {
   bool has_epilogue() const { return !task_.fused.empty(); }
   bool has_varying_epilogue() const { return std::find(varies.begin(), varies.end(), true) != varies.end(); }
 
-  /// Whether each side's innermost axis is the one that its layout names. An extent of 1 makes it another.
+  /// Whether each side's innermost axis is the one that its layout names. It is not if that axis has extent
+  /// 1, as f has in a grey byxf image.
   bool has_nominal_axes() const {
     return input.innermost() == names_[slot(input.tensor.layout.innermost().along)] &&
            output.innermost() == output.tensor.layout.innermost().along;
@@ -112,7 +113,8 @@ private:
     }
   }
 
-  /// Blocks do not merge, but between equal layouts without gaps or tails they do not matter.
+  /// Whether both tensors are the same unbroken run, in one blocked layout. Blocked axes cannot be merged, so
+  /// `flatten` treats this case.
   bool is_one_run() const {
     const descriptor &from = input.tensor, &to = output.tensor;
     return from.layout == to.layout && from.layout.is_blocked() && names_ == tensor_axes &&

@@ -87,14 +87,15 @@ inline constants choose_block(const merged_copy& copy, const target& where) {
   if ((dense.dense_input || dense.dense_output) && can_load(copy, dense) && can_store(copy, dense))
     return dense;
 
-  // Where the widest accesses would not be aligned, narrow elements gain even from single words. Each size
-  // of block is a program, so there is only one such size.
+  // Bytes whose 16-byte stores would not be aligned still gain from blocks of 4 by 4. Every size of block is
+  // another program, so no size in between is tried.
   const bool may_shorten = where.forced || copy.deserves_own_program();
   if (may_shorten && copy.output.bytes() == 1 && block.rows > 4 &&
       !can_store(copy, plain_block(block.rows, down, 1, across)))
     return plain_block(4, down, 4, across);
 
-  // Where a column does not fill whole sectors, the next column should be the next item's.
+  // A column that ends inside a memory sector should be continued by the next item, so that the two stores
+  // merge. Hence the narrow blocks below.
   const std::int64_t column = column_bytes(copy);
   block.columns = std::min<std::int64_t>(block.columns, (copy.has_epilogue() ? 64 : 128) / block.rows);
   if (copy.output[down].block > 1 && column < 32) block.columns = std::min<std::int64_t>(block.columns, 2);
