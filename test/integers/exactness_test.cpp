@@ -71,7 +71,8 @@ TEST_CASE("element-wise integers saturate", "[oclgrind]") {
   check_row(trials, elementwise(binary::difference), bytes, u8{}, {100, 0});
   const std::vector wide{row_of(i64{}, {large, -0x1p63L}), row_of(i64{}, {3, -1})};
   check_row(trials, elementwise(binary::product, add(-1)), wide, i64{}, {3.0L * large - 1, most - 1});
-  check_row(trials, elementwise(binary::quotient), wide, i64{}, {large / 3, most});
+  constexpr std::int64_t third = large / 3;
+  check_row(trials, elementwise(binary::quotient), wide, i64{}, {third, most});
 }
 
 TEST_CASE("operators that pick integers hand them to the epilogue whole", "[oclgrind][long]") {

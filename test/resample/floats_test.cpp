@@ -30,8 +30,8 @@ void check_everywhere(resample_mode mode, const resample_parameters& given, cons
 void check_level(resample_mode mode, const descriptor& from, const shape& to, std::int64_t limit) {
   const float level = from.type == data_type::u8 ? 255 : 200.7F;
   const auto count = static_cast<std::size_t>(element_count(from.extents));
-  const tensor<f32, bfyx> reals(test_context(), {std::int64_t(count)});
-  const tensor<u8, bfyx> bytes(test_context(), {std::int64_t(count)});
+  const tensor<f32, bfyx> reals(test_context(), {element_count(from.extents)});
+  const tensor<u8, bfyx> bytes(test_context(), {element_count(from.extents)});
   reals.write(std::vector(count, level));
   bytes.write(std::vector<std::uint8_t>(count, 255));
   const any_tensor input(test_context(), from.type == data_type::u8 ? bytes.buffer() : reals.buffer(), from);

@@ -136,6 +136,9 @@ private:
   crowding crowded_{};
 };
 
+/// Refuses a list that does not have one size for each of the layout's axes.
+status check_list(std::string_view what, const shape& values, const layout& order);
+
 }  // namespace detail
 
 /// Whether the descriptor is well formed, and small enough to address.

@@ -4,7 +4,7 @@
 
 namespace tenslet::detail {
 
-inline status check_list(std::string_view what, const shape& values, const layout& order) {
+TENSLET_INLINE status check_list(std::string_view what, const shape& values, const layout& order) {
   if (values.size() != order.rank()) {
     return refuse(what, ' ', values, " has ", values.size(), " entries, but ", order.name(), " has ",
                   order.rank(), " axes");

@@ -110,7 +110,8 @@ private:
   /// A built kernel may allow smaller groups than its device does, and take more local memory than was
   /// planned.
   objection review(const stage& built, const refused_launches& refused) const {
-    const auto& [id, device] = queue_.device();
+    cl_device_id id = queue_.device().id;
+    const device_info& device = queue_.device().info;
     const auto limit =
         query<std::size_t>(clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_WORK_GROUP_SIZE);
     if (built.group_size > limit) {
