@@ -9,6 +9,7 @@
 #include "application.hpp"
 #include "operators.hpp"
 #include "support/properties.hpp"
+#include "support/willing_compiler.hpp"
 
 using namespace support;
 
@@ -25,10 +26,6 @@ shape random_size(std::mt19937& random) {
   };
   return {draw(random, 1, 4), extent(256), extent(600), extent(600)};
 }
-
-struct accepts_everything final : detail::trial_builder {
-  bool builds(detail::instruction_set /*wanted*/) override { return true; }
-};
 
 }  // namespace
 
@@ -60,7 +57,7 @@ TEST_CASE("1,000 random sizes would build at most 8 programs on a large GPU too"
                         .maximum_group_size = 1024,
                         .local_memory_bytes = 48 << 10,
                         .maximum_buffer_bytes = std::int64_t{20} << 30};
-  accepts_everything compiler;
+  support::willing_compiler compiler;
   std::mt19937 random = seeded(61);
   for (const operator_example& example : operator_examples(test_context())) {
     std::set<std::string> programs;

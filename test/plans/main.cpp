@@ -10,16 +10,12 @@
 #include <tenslet/plan/planner.hpp>
 
 #include "sample.hpp"
+#include "support/willing_compiler.hpp"
 
 namespace plans {
 namespace {
 
 using detail::text;
-
-/// A compiler that takes every vendor's instructions.
-struct willing_compiler final : detail::trial_builder {
-  bool builds(detail::instruction_set /*wanted*/) override { return true; }
-};
 
 /// The options and the numbers that are not 0, sorted: the order of arguments is no part of a geometry.
 std::string digest(const detail::launch& step) {
@@ -59,7 +55,7 @@ void plan_everywhere(const sample& drawn, decltype(print_digests) print = print_
   detail::require(detail::check(task, drawn.what.refusal));
   if (element_count(task.output().extents) == 0) return;
   const std::vector<detail::candidate> kernels = drawn.what.candidates(task.tags());
-  willing_compiler compiler;
+  support::willing_compiler compiler;
   for (const device_info& device : devices()) {
     const detail::decision made = choose(task, kernels, device, {}, &compiler);
     print(text(describe(task), " on ", device.name, "\n  chosen ", made.kernel), made.steps);

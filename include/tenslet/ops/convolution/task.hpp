@@ -11,6 +11,7 @@
 #include <tenslet/ops/convolution/features.hpp>
 #include <tenslet/ops/convolution/keep_constant.hpp>
 #include <tenslet/ops/convolution/pieces.hpp>
+#include <tenslet/plan/unrolled_windows.hpp>
 
 namespace tenslet::detail {
 
@@ -32,11 +33,6 @@ struct convolution_run_constants {
 /// See pieces.cl.
 struct convolution_piece_constants {
   TENSLET_CONSTANTS(bounds_tests, inverse, ragged);
-};
-
-/// For kernels that unroll their windows along y and x.
-struct unrolled_convolution_constants {
-  TENSLET_CONSTANTS(window_y, stride_y, dilation_y, window_x, stride_x, dilation_x);
 };
 
 /// Where a kernel gets the zeros of the pads from: from bounds tests, or from a halo in memory.
@@ -167,15 +163,7 @@ struct convolution_task {
             .ragged = geometry.group_inputs % piece != 0};
   }
 
-  unrolled_convolution_constants unrolled_constants() const {
-    const axis_window &y = geometry.y(), &x = geometry.x();
-    return {.window_y = y.window,
-            .stride_y = y.stride,
-            .dilation_y = y.dilation,
-            .window_x = x.window,
-            .stride_x = x.stride,
-            .dilation_x = x.dilation};
-  }
+  unrolled_window_constants unrolled_constants() const { return unrolled(geometry.y(), geometry.x()); }
 
   /// Whether the epilogue may read its tensors in such runs without testing their addresses.
   bool has_aligned_operands(const convolution_run_constants& runs) const {

@@ -8,6 +8,7 @@
 #include <tenslet/ops/pool/geometry.hpp>
 #include <tenslet/plan/alignment.hpp>
 #include <tenslet/plan/transfer.hpp>
+#include <tenslet/plan/unrolled_windows.hpp>
 #include <tenslet/plan/walk.hpp>
 
 namespace tenslet::detail {
@@ -20,11 +21,6 @@ struct pool_window_constants {
 /// See kernels/pool/partial.cl.
 struct pool_partial_constants {
   TENSLET_CONSTANTS(wide_sums, long_sums, packed, ptx, argmax);
-};
-
-/// For kernels that unroll their windows along y and x.
-struct unrolled_pool_constants {
-  TENSLET_CONSTANTS(window_y, stride_y, dilation_y, window_x, stride_x, dilation_x);
 };
 
 /// Cuts `all` into as few equal pieces of at most `most` as it can, and returns their size. 100 in pieces of
@@ -129,15 +125,7 @@ struct pool_launch {
     return {.mode = definition.mode(), .adaptive = windows.is_adaptive()};
   }
 
-  unrolled_pool_constants unrolled_constants() const {
-    const pool_axis &y = windows.y(), &x = windows.x();
-    return {.window_y = y.window,
-            .stride_y = y.stride,
-            .dilation_y = y.dilation,
-            .window_x = x.window,
-            .stride_x = x.stride,
-            .dilation_x = x.dilation};
-  }
+  unrolled_window_constants unrolled_constants() const { return unrolled(windows.y(), windows.x()); }
 
   kernel::pool_geometry windows_argument() const {
     const auto argument_of = [](const pool_axis& along) {
