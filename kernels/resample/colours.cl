@@ -1,27 +1,46 @@
-// From the three filtered channels of a frame to a feature of the output.
+// From the three channels of a frame's pixel to the three features that are filtered.
 //
-// Colour conversion is linear, so it is done once for each output pixel, after filtering, rather than for
-// each tap. As in OpenCV, a chroma sample serves each of the 2x2 pixels that it covers.
+// As in OpenCV, YUV becomes RGB before it is filtered: a chroma sample serves each of the 2x2 pixels that it
+// covers, luma below black counts as black, and colours that RGB lacks are clipped.
+//
+// CHROMA_PIXEL, REVERSED       see source.h
+// MIXES_COLOURS, BYTE_RESULTS  see bytes.cl
 #pragma once
 
+#include "resample/samples.cl"
 #include "resample/source.h"
 
-// Chooses without an index, which would put the array in memory.
-INLINE float one_of_three(index_t which, float first, float second, float third) {
-  return which == 0 ? first : which == 1 ? second : third;
+// A sample less `zero`, in units of SAMPLE_STEP. One instruction does that, and makes a subnormal normal.
+#define SAMPLE_STEP (SUBNORMAL_SAMPLES ? 0x1p-22f : 0x1p-8f)
+INLINE float above(float sample, float zero) {
+  return sample * (SUBNORMAL_SAMPLES ? 0x1p127f : SAMPLE_STEP) - zero * SAMPLE_STEP;
 }
 
-// `channels` were filtered with weights that add up to `coverage`; `fill` makes up the rest. YUV can name
-// colours that RGB lacks, and those are clipped.
-INLINE float mixed_colour(const colour_mix* mixes, bool is_yuv, const float* channels, index_t feature,
-                          float coverage, float fill) {
-  float value = one_of_three(feature, mixes[0].offset, mixes[1].offset, mixes[2].offset) * coverage;
+// A GPU does this at no cost, as a part of the instruction before.
+INLINE float within_unit(float value) { return fmin(fmax(value, 0.0f), 1.0f); }
+
+// Turns a pixel's three samples into its features, in place. Each chroma channel has a colour of its own,
+// blue for U and red for V; green lies between them. Luma from RGB goes to all three features.
+//
+// Mixed colours are bytes if the results are, and otherwise from 0 to 1: see FIRST_PASS_SCALE.
+INLINE void to_features(float* pixel, const colour_factors* factors) {
+  const float scale = (BYTE_RESULTS ? 1.0f : 1.0f / 255) / SAMPLE_STEP;
+  if (CHROMA_PIXEL != 0) {
+    const float luma = within_unit(above(pixel[0], factors->black)) * (factors->own[0] * scale);
+    const float first = above(pixel[1], 128.0f), second = above(pixel[2], 128.0f);
+    pixel[0] = luma + first * (factors->own[1] * scale);
+    pixel[1] = luma + first * (factors->green[0] * scale) + second * (factors->green[1] * scale);
+    pixel[2] = luma + second * (factors->own[2] * scale);
+  } else if (MIXES_COLOURS) {
+    float luma = BYTE_RESULTS ? TIE_BREAK : 0.0f;
 #pragma unroll
-  for (int each = 0; each < 3; ++each) {
-    value += one_of_three(feature, mixes[0].factors[each], mixes[1].factors[each], mixes[2].factors[each]) *
-             channels[each];
+    for (int channel = 0; channel < 3; ++channel)
+      luma += above(pixel[channel], 0.0f) * (factors->own[channel] * scale);
+    pixel[0] = pixel[1] = pixel[2] = luma;
   }
-  if (coverage == 1.0f) return is_yuv ? clamp(value, 0.0f, 255.0f) : value;
-  value += (1.0f - coverage) * fill;
-  return is_yuv ? clamp(value, fmin(fill, 0.0f), fmax(fill, 255.0f)) : value;
+#pragma unroll
+  for (int feature = 0; MIXES_COLOURS && feature < 3; ++feature)
+    pixel[feature] = BYTE_RESULTS ? nearest_level(pixel[feature]) : within_unit(pixel[feature]);
+  const float first = pixel[0];
+  if (REVERSED) pixel[0] = pixel[2], pixel[2] = first;
 }

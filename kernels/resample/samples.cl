@@ -3,6 +3,7 @@
 // HAS_FILL           some outputs may be the fill value or, with nearest, a zero of the operator's pads
 // BOUNDED            results are averages of elements of the output's own 8-bit type, so need no clamp
 // SUBNORMAL_SAMPLES  the input is u8 or u16, and the device multiplies subnormal floats at full speed
+// MIXES_COLOURS, BYTE_RESULTS, BYTE_PASSES  see bytes.cl
 // PTX                see vendor/nvidia.cl
 #pragma once
 
@@ -10,14 +11,18 @@
 #include "common/output.cl"
 #include "common/steps.cl"
 #include "common/sums.cl"
+#include "resample/bytes.cl"
 #include "resample/windows/sampler.cl"
 #include "vendor/nvidia.cl"
 
 // SUBNORMAL_SAMPLES saves the conversion to float: read as a float, the bits of an integer n mean n * 2^-149.
 // The weights of the two passes are scaled to make up for that. The first scale is large enough to make the
 // products normal numbers, so no digit is lost.
-#define FIRST_PASS_SCALE (SUBNORMAL_SAMPLES ? 0x1p120f : 1.0f)
-#define SECOND_PASS_SCALE (SUBNORMAL_SAMPLES ? 0x1p29f : 1.0f)
+//
+// Mixed colours are normal numbers. Unless they are bytes, they come divided by 255.
+#define HAS_TINY_SAMPLES (SUBNORMAL_SAMPLES && !MIXES_COLOURS)
+#define FIRST_PASS_SCALE (HAS_TINY_SAMPLES ? 0x1p120f : MIXES_COLOURS && !BYTE_RESULTS ? 255.0f : 1.0f)
+#define SECOND_PASS_SCALE (HAS_TINY_SAMPLES && !BYTE_PASSES ? 0x1p29f : 1.0f)
 
 INLINE float sample_of(input_type element) {
   return SUBNORMAL_SAMPLES ? as_float((uint)element) : input_to_float(element);
@@ -52,9 +57,21 @@ INLINE float byte_among(const global input_type* start, index_t row, index_t str
   return SUBNORMAL_SAMPLES ? as_float(byte) : input_to_float((input_type)byte);
 }
 
-// From a tensor, an output is either all fill value or none. Only a frame's edge blends with it.
-INLINE float filled(float value, float coverage, float fill) {
-  return HAS_FILL && coverage == 0.0f ? fill : value;
+// What the second pass takes for a sum of the first, whose weights add up to `coverage`. The fill value makes
+// up the rest, which happens where a crop reaches outside its frame.
+INLINE float passed_on(float sum, float coverage, float fill) {
+  if (!BYTE_PASSES) return sum;
+  const float value = HAS_TINY_SAMPLES ? sum * 0x1p29f : sum;
+  return between_passes(HAS_FILL ? value + (1.0f - coverage) * fill : value);
+}
+
+// What the epilogue takes for a sum of the second pass. `first` and `second` are the coverages of the passes.
+// Only for frames can those be other than 0 and 1: `blends` says so, and is a constant.
+INLINE float finished(float sum, float first, float second, float fill, bool blends) {
+  if (!HAS_FILL) return byte_result(sum);
+  const float coverage = BYTE_PASSES ? second : first * second;
+  const float value = byte_result(blends && coverage != 1.0f ? sum + (1.0f - coverage) * fill : sum);
+  return first * second == 0.0f ? fill : value;
 }
 
 // Nearest reads a zero of the operator's pads where its one weight is 0.

@@ -1,6 +1,10 @@
 // The input of the kernels that serve both resample and preprocess: a tensor, or a camera's frames.
 //
-// FROM_FRAME  the input is frames
+// FROM_FRAME    the input is frames. The other options are only for them
+// FRAME_PIXEL   the bytes in a pixel of the first plane
+// CHROMA_PIXEL  the same for the planes of U and V, which have half the width and height: 2 if they share one
+//               plane, else 1; or 0 if there are none
+// REVERSED      the output has its three colours in the opposite order to the channels: see colours.cl
 #pragma once
 
 #include "common/input.cl"
@@ -19,18 +23,18 @@ typedef struct {
   index_t offset, frame_stride, row_stride, pixel_stride;
 } frame_channel;
 
-// A feature of the output is each channel times its factor, plus the offset.
+// How channels become colours, where they are mixed. See colours.cl.
 typedef struct {
-  float factors[3];
-  float offset;
-} colour_mix;
+  float black;     // The luma that stands for black.
+  float own[3];    // For each channel.
+  float green[2];  // For the two chroma channels.
+} colour_factors;
 
 // Channels that share a plane come in the order in which they lie in its pixels.
 typedef struct {
   frame_channel channels[3];
-  index_t subsampled;  // 1 for YUV, whose second and third channel have half the width and height.
   index_t last_row;
-  colour_mix colours[3];  // For each feature.
+  colour_factors factors;
 } frame_source;
 
 typedef struct {

@@ -1,23 +1,27 @@
 #!/usr/bin/env python3
-"""Prints what PyTorch, OpenCV and Pillow make of random images, for tenslet-parity to check.
+"""Prints what PyTorch, OpenCV and Pillow make of noise, text and photos, for tenslet-parity to check.
 
     frameworks.py | build/bin/tenslet-parity /dev/stdin
     frameworks.py --sample > test/parity/recorded.txt
 
-A line holds: the preset, its options, the source (float, byte or a frame format), the height and width of
-the input and of the output, a scale or 0, the input's bytes in hexadecimal, and the answer plane by plane.
+The installed Pillow decides whether the presets are pillow-* or pillow13-*.
+
+A line holds: the preset, its options, the source (float, byte or a frame format), the channels, the height and
+width of the input and of the output, a scale or 0, and then the input and the answer as hexadecimal bytes,
+pixel by pixel. An answer of floats has their little-endian bytes.
 """
 
 import argparse
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import cv2
 import numpy as np
 import PIL.Image
+import skimage.data
 import torch
 
 Pixels = np.ndarray[Any, Any]
@@ -33,9 +37,9 @@ def pillow(method: int, image: Pixels, size: Size, scale: float) -> Pixels:
 
 
 def pytorch(mode: str, image: Pixels, size: Size, scale: float, **options: bool) -> Pixels:
-    batch = torch.from_numpy(image)[None, None]
+    batch = torch.from_numpy(np.atleast_3d(image)).permute(2, 0, 1)[None].contiguous()
     resized = torch.nn.functional.interpolate(batch, None if scale else size, scale or None, mode, **options)
-    return resized[0, 0].numpy()
+    return resized[0].permute(1, 2, 0).numpy()
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,13 @@ class Preset:
     resize: Callable[[Pixels, Size, float], Pixels]
     options: str = "plain"
 
-    @property
-    def clips_between_passes(self) -> bool:
-        """True of the 8-bit path, where a filter overshoots."""
-        return self.name in ("pillow-bicubic", "pillow-lanczos", "torch-bicubic")
-
 
 def presets() -> Iterator[Preset]:
     for name in ("nearest", "linear", "cubic", "area"):
         yield Preset(f"opencv-{name}", partial(opencv, getattr(cv2, f"INTER_{name.upper()}")))
     for name in ("nearest", "bilinear", "bicubic", "lanczos"):
-        yield Preset(f"pillow-{name}", partial(pillow, PIL.Image.Resampling[name.upper()]))
+        version = "13" if name != "nearest" and int(PIL.__version__.split(".")[0]) >= 13 else ""
+        yield Preset(f"pillow{version}-{name}", partial(pillow, PIL.Image.Resampling[name.upper()]))
     for name in ("nearest", "nearest-exact", "bilinear", "bicubic"):
         yield Preset(f"torch-{name}", partial(pytorch, name))
     for name in ("bilinear", "bicubic"):
@@ -72,33 +72,46 @@ def size_pairs(dice: random.Random, count: int) -> Iterator[tuple[Size, Size, fl
         yield source, target, scale
 
 
+@cache
+def photos() -> list[Pixels]:
+    return [skimage.data.astronaut(), skimage.data.coffee(), skimage.data.chelsea()]
+
+
+def picture(noise: np.random.Generator, size: Size, kinds: int) -> Pixels:
+    """Noise, black-and-white noise, black text on white, or a part of a photo: one of the first `kinds`."""
+    kind = noise.integers(kinds)
+    if kind < 2:
+        levels = np.array([0, 255] if kind else range(256), np.uint8)
+        return noise.choice(levels, (*size, 3))
+    if kind == 2:
+        page = np.full((*size, 3), 255, np.uint8)
+        for row in range(6, size[0] + 12, 12):
+            cv2.putText(page, "Sphinx of black quartz " * 40, (-row % 7, row), cv2.FONT_HERSHEY_PLAIN, 1, 0)
+        return page
+    photo = np.roll(photos()[noise.integers(3)], noise.integers(300, size=2), (0, 1))
+    return np.pad(photo, [(0, size[0]), (0, size[1]), (0, 0)], "wrap")[: size[0], : size[1]].copy()
+
+
 def line(preset: Preset, source: str, size: Size, scale: float, given: Pixels, answer: Pixels) -> str:
-    sizes = " ".join(map(str, (*size, *answer.shape[-2:])))
-    values = " ".join(f"{value:.7g}" for value in answer.ravel().tolist())
-    return f"{preset.name} {preset.options} {source} {sizes} {scale} {given.tobytes().hex()} {values}"
+    height, width, channels = np.atleast_3d(answer).shape
+    numbers = " ".join(map(str, (channels, *size, height, width, scale)))
+    return f"{preset.name} {preset.options} {source} {numbers} {given.tobytes().hex()} {answer.tobytes().hex()}"
 
 
-def image_lines(
-    noise: np.random.Generator, preset: Preset, size: Size, to: Size, scale: float
-) -> Iterator[str]:
+def image_lines(preset: Preset, colours: Pixels, is_grey: bool, to: Size, scale: float) -> Iterator[str]:
     scale = 0 if preset.name.startswith("pillow") else scale
-    image = noise.integers(0, 256, size, np.uint8)
-    yield line(preset, "float", size, scale, image, preset.resize(image.astype(np.float32), to, scale))
-    if scale and any(int(side * scale) == side for side in size) and preset.name.startswith("torch"):
-        return  # PyTorch scales such an axis as floats, but leaves it alone as bytes.
-    if preset.clips_between_passes:
-        image = image // 2 + 64
+    size, grey = colours.shape[:2], colours[..., 1].copy()
+    yield line(preset, "float", size, scale, grey, preset.resize(grey.astype(np.float32), to, scale))
+    image = grey if is_grey else colours
     yield line(preset, "byte", size, scale, image, preset.resize(image, to, scale))
 
 
 def frame_line(noise: np.random.Generator, preset: Preset, source: str, size: Size, to: Size) -> str:
-    """Luma from 70 to 180 with chroma within 28 of grey stays inside the RGB gamut."""
+    """Most of this noise lies outside the RGB gamut."""
     height, width = (side + side % 2 for side in size)
-    luma = noise.integers(70, 181, (height, width), np.uint8)
-    frame = np.vstack([luma, noise.integers(100, 157, (height // 2, width), np.uint8)])
+    frame = noise.integers(0, 256, (height * 3 // 2, width), np.uint8)
     colours = cv2.cvtColor(frame, getattr(cv2, f"COLOR_YUV2RGB_{source.upper()}"))
-    answer = np.stack([preset.resize(np.ascontiguousarray(colours[..., each]), to, 0) for each in range(3)])
-    return line(preset, source, (height, width), 0, frame, answer)
+    return line(preset, source, (height, width), 0, frame, preset.resize(colours, to, 0))
 
 
 def main() -> None:
@@ -109,16 +122,17 @@ def main() -> None:
     arguments = parser.parse_args()
 
     pairs = list(size_pairs(random.Random(arguments.seed), arguments.pairs))
-    if arguments.sample:
-        pairs = [((4, 26), (3, 22), 0), ((4, 8), (5, 18), 0), ((6, 46), (2, 17), 0), ((3, 11), (4, 16), 1.5)]
+    if arguments.sample:  # The last has Pillow 13 filter along y first.
+        pairs = [((4, 26), (3, 22), 0), ((4, 8), (5, 18), 0), ((3, 11), (4, 16), 1.5), ((23, 8), (9, 5), 0)]
     noise = np.random.default_rng(arguments.seed)
     print(f"# OpenCV {cv2.__version__}, IPP {cv2.ipp.useIPP()}; Pillow {PIL.__version__};", end=" ")
     print(f"PyTorch {torch.__version__}")
     for preset in presets():
         for number, (size, to, scale) in enumerate(pairs):
-            print(*image_lines(noise, preset, size, to, scale), sep="\n")
-            if preset.name.startswith("opencv") and number % 2 == 0:
-                print(frame_line(noise, preset, ("nv12", "nv21", "i420")[number // 2 % 3], size, to))
+            colours = picture(noise, size, 3 if arguments.sample else 4)
+            print(*image_lines(preset, colours, number % 3 == 2, to, scale), sep="\n")
+            if number % 3 == 0 and (preset.name.startswith("opencv") or not arguments.sample):
+                print(frame_line(noise, preset, ("nv12", "nv21", "i420")[number // 3 % 3], size, to))
 
 
 if __name__ == "__main__":

@@ -27,12 +27,14 @@ inline std::array<number, 4> colour_at(const tenslet::frame_format& format,
   const auto chroma = [&](std::size_t plane, std::int64_t place) {
     return (planes[plane][{frame, place, y / 2, x / 2}] - 128) / (limited ? 224 : 255);
   };
-  const number luma = (planes[0][{frame, 0, y, x}] - (limited ? 16 : 0)) / (limited ? 219 : 255);
+  const number luma =
+      std::max<number>(planes[0][{frame, 0, y, x}] - (limited ? 16 : 0), 0) / (limited ? 219 : 255);
   const number u = chroma(1, format.pixels == nv21 ? 1 : 0);
   const number v = format.pixels == i420 ? chroma(2, 0) : chroma(1, format.pixels == nv21 ? 0 : 1);
   const number red = luma + 2 * (1 - red_share) * v, blue = luma + 2 * (1 - blue_share) * u;
-  return {255 * red, 255 * (luma - red_share * red - blue_share * blue) / green_share, 255 * blue,
-          255 * luma};
+  std::array colours{red, (luma - red_share * red - blue_share * blue) / green_share, blue, luma};
+  for (number& colour : colours) colour = 255 * std::clamp<number>(colour, 0, 1);
+  return colours;
 }
 
 inline tenslet::placement fitted(tenslet::fit how, const tenslet::rectangle& area, std::int64_t height,
@@ -41,12 +43,13 @@ inline tenslet::placement fitted(tenslet::fit how, const tenslet::rectangle& are
   const bool height_binds =
       static_cast<number>(height) / area.height <= static_cast<number>(width) / area.width;
   const bool keeps_height = height_binds == (how == tenslet::fit::letterbox);
+  const auto free_side = [how](number exact) {
+    return std::max(1L, how == tenslet::fit::letterbox ? std::lrint(exact) : std::lround(exact));
+  };
   const std::int64_t new_height =
-      keeps_height ? height
-                   : std::max(1L, std::lround(static_cast<number>(area.height * width) / area.width));
+      keeps_height ? height : free_side(static_cast<number>(area.height * width) / area.width);
   const std::int64_t new_width =
-      keeps_height ? std::max(1L, std::lround(static_cast<number>(area.width * height) / area.height))
-                   : width;
+      keeps_height ? free_side(static_cast<number>(area.width * height) / area.height) : width;
   return {{(height - new_height) / 2, (width - new_width) / 2}, {new_height, new_width}};
 }
 
@@ -79,13 +82,12 @@ inline resampled preprocess(tenslet::resample_mode mode, const tenslet::frame_fo
                                     cut, {1, extents[1], extents[2], extents[3]});
     for_each_index(item.exact.extents, [&](const shape& index) {
       const auto feature = static_cast<std::size_t>(index[1]);
-      const number value =
-          planes.size() > 1 ? std::clamp<number>(item.exact[index], 0, 255) : item.exact[index];
-      *next++ = (value - entry(given.mean, feature)) / entry(given.standard_deviation, feature, 1);
+      *next++ =
+          (item.exact[index] - entry(given.mean, feature)) / entry(given.standard_deviation, feature, 1);
     });
-    // A row of the colour matrix multiplies a channel's error by less than 4, and its terms, below 1024, are
-    // rounded 8 times on the way to a normalised value.
-    batch.error = std::max(batch.error, 4 * item.error + 8 * 0x1p-24L * 1024);
+    // A colour's terms, below 1024, are rounded 8 times on the way to a normalised value. The filter's gain
+    // is below 2.
+    batch.error = std::max(batch.error, item.error + 2 * 8 * 0x1p-24L * 1024);
   }
   return batch;
 }

@@ -14,11 +14,8 @@ namespace {
 /// Random frames in buffers of their own, whose pitches and offsets are any multiples of `alignment`.
 struct test_frames {
   test_frames(std::mt19937& random, const frame_format& given, std::int64_t alignment = 1) : format(given) {
-    const bool is_yuv = packed_planes(format).size() > 1;
     for (descriptor plane : packed_planes(format)) {
-      // Mid-range YUV stays inside the RGB gamut, and so does a filter's overshoot of it.
-      host_tensor values = reference::random_tensor(random, data_type::u8, plane.extents, is_yuv ? 40 : 255);
-      for (number& value : values.values) value += is_yuv ? 108 : 0;
+      const host_tensor values = reference::random_tensor(random, data_type::u8, plane.extents, 255);
       const std::int64_t pitch = plane.extents[1] * plane.extents[3] + draw(random, 0, 5);
       plane.spacing = {.pitches = {0, 0, detail::round_up(pitch, alignment), 0},
                        .offset = alignment * draw(random, 0, 9)};

@@ -71,23 +71,9 @@ INLINE void fill_lines(local floats* lines, index_t pitch, const resample_source
   }
 }
 
-INLINE floats clipped(floats values, float least, float most) {
-  const floats raised = values > least ? values : least;
-  return raised < most ? raised : most;
-}
-
-// The vector form of mixed_colour.
 INLINE floats feature_of(const resample_source* source, const floats* channels, int feature, floats coverage,
                          float fill) {
-  const colour_mix* mix = &source->frame.colours[min(feature, 2)];
-  floats value = mix->offset * coverage;
-#pragma unroll
-  for (int channel = 0; channel < 3; ++channel)
-    value += mix->factors[channel] * channels[min(channel, CHANNELS - 1)];
-  const floats blended = value + (1.0f - coverage) * fill;
-  if (CHROMA_PIXEL == 0) return blended;
-  return coverage == 1.0f ? clipped(value, 0.0f, 255.0f)
-                          : clipped(blended, fmin(fill, 0.0f), fmax(fill, 255.0f));
+  return channels[min(REVERSED ? max(2 - feature, 0) : feature, CHANNELS - 1)] + (1.0f - coverage) * fill;
 }
 
 #else

@@ -158,7 +158,8 @@ KERNEL void resample_antialias(resample_antialias_arguments given, const epilogu
     }
     add_carried(carried, sums, WIDTH);
 #pragma unroll
-    for (int lane = 0; lane < WIDTH; ++lane) sums[lane] *= lane_scale(lane);
+    for (int lane = 0; lane < WIDTH; ++lane)
+      sums[lane] = passed_on(sums[lane] * lane_scale(lane), 1.0f, 0.0f);
     local float4* to = given.stage + (line_place(row & (ROWS - 1), (row >> 2) * band_floats + position) >> 2);
 #pragma unroll
     for (int lane = 0; lane < WIDTH; lane += 4)
@@ -200,9 +201,9 @@ KERNEL void resample_antialias(resample_antialias_arguments given, const epilogu
     for (int row = 0; row < ROWS; ++row) {
       const coordinate below = advanced(at, AXIS_Y, row);
       if (below.y >= own.y_end) break;
-      const float coverage =
-          layers.coverage * along_x.coverage * window_at(&taps, AXIS_Y, below.y, TAPS).coverage;
-      const float value = filled(SECOND_PASS_SCALE * values[row], coverage, of_feature(given.fill, at.f));
+      const float coverage = layers.coverage * window_at(&taps, AXIS_Y, below.y, TAPS).coverage;
+      const float value = finished(SECOND_PASS_SCALE * values[row], coverage, along_x.coverage,
+                                   of_feature(given.fill, at.f), false);
       to[row * stride] = live ? result_of(epilogue(fused, value, below)) : 0;
     }
   }

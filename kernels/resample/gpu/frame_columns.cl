@@ -1,8 +1,7 @@
 // How resample_interpolate reads frames, with the interface of tensor_columns.cl. A column is the three
 // features of one pixel.
 //
-// FRAME_PIXEL   the bytes in a pixel of the first plane
-// CHROMA_PIXEL  the same for the subsampled planes: 2 if U and V share one, else 1; or 0 if there are none
+// FRAME_PIXEL, CHROMA_PIXEL  see source.h
 // CUTS_WORDS    the bytes of a pixel are cut out of wider loads
 // TAPS          see interpolate.cl
 #pragma once
@@ -58,6 +57,7 @@ INLINE void load_samples(float* samples, const resample_source* source, index_t 
                            ? sample_of(chroma_byte(chroma, channel - plane))
                            : pixel_sample(start.channel[0], row, channels[0].row_stride, tap, channel);
   }
+  to_features(samples, &source->frame.factors);
 }
 
 INLINE void touch_row(const resample_source* source, index_t z, index_t y, column_start start) {
@@ -66,9 +66,4 @@ INLINE void touch_row(const resample_source* source, index_t z, index_t y, colum
 #pragma unroll
   for (int plane = 1; CHROMA_PIXEL != 0 && plane < 3; plane += CHROMA_PIXEL)
     touch(start.channel[plane] + (y >> 1) * channels[plane].row_stride);
-}
-
-INLINE float finished(const resample_source* source, const float* filtered, int member, float coverage,
-                      float fill) {
-  return mixed_colour(source->frame.colours, CHROMA_PIXEL != 0, filtered, member, coverage, fill);
 }

@@ -61,17 +61,15 @@ INLINE void touch_rows(const row_filter* filter, index_t begin, index_t end) {
 }
 
 // `is_covered` is a constant: none of the row is the fill value.
-INLINE void finish_row(float* values, const float* sums, const row_filter* filter, const cell* own,
-                       float row_coverage, bool is_covered, float4 fill) {
+INLINE void finish_row(float* values, const float* sums, const row_filter* filter, float row_coverage,
+                       bool is_covered) {
 #pragma unroll
-  for (int column = 0; column < COLUMNS; ++column) {
-    const float coverage = is_covered ? 1.0f : row_coverage * filter->along_x[column].coverage;
-#pragma unroll
-    for (int member = 0; member < COLUMN_LANES; ++member) {
-      const int lane = lane_of(column, member);
-      values[lane] = finished(filter->source, sums + column * COLUMN_LANES, member, coverage,
-                              of_feature(fill, lane_coordinate(own, lane, 0).f));
-    }
+  for (int each = 0; each < LANES; ++each) {
+    const int column = each / COLUMN_LANES;
+    values[lane_of(column, each % COLUMN_LANES)] =
+        is_covered ? byte_result(sums[each])
+                   : finished(sums[each], filter->along_x[column].coverage, row_coverage, filter->fill[each],
+                              FROM_FRAME);
   }
 }
 
@@ -115,6 +113,11 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
 #pragma unroll
     for (int tap = 0; tap < KEPT_TAPS; ++tap)
       filter.weight[column][tap] = fixed_weight(&taps, from, tap) * FIRST_PASS_SCALE;
+#pragma unroll
+    for (int member = 0; member < COLUMN_LANES; ++member) {
+      filter.fill[column * COLUMN_LANES + member] =
+          of_feature(fill, lane_coordinate(&own, lane_of(column, member), 0).f);
+    }
   }
 
   if (PREFETCHES && !is_read_ahead) {
@@ -134,9 +137,9 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) probe += sums[lane] * 0.0f;
     if (!HAS_FILL || (is_covered && coverage == 1.0f)) {
-      finish_row(values, sums, &filter, &own, 1.0f, true, fill);
+      finish_row(values, sums, &filter, 1.0f, true);
     } else {
-      finish_row(values, sums, &filter, &own, coverage, false, fill);
+      finish_row(values, sums, &filter, coverage, false);
     }
     store_row(output, &own, y, values, fused);
     if (++y == own.y_end) return is_nan(probe);
@@ -153,10 +156,11 @@ KERNEL void resample_interpolate(resample_interpolate_arguments given, const epi
   if (find_cell(&own, given.grid, output_view, base)) {
     const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
     const bool is_read_ahead = READS_ONE_STREAM && given.stream.groups > 0;
-    const bool is_suspect = filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused);
+    const bool needs_rare_path =
+        filters_y_first(&taps) ||
+        (filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused) && input_is_float);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(given.output, output_view, &own);
-    if (input_is_float && is_suspect)
-      remake_cell(source, given.windows, given.grid, output_view, base, given.fill, fused);
+    if (needs_rare_path) remake_cell(source, given.windows, given.grid, output_view, base, given.fill, fused);
   }
   write_stage(given.output, output_view, given.grid);
 }

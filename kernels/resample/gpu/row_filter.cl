@@ -23,6 +23,7 @@ typedef struct {
   window along_x[COLUMNS];
   column_start start[COLUMNS];
   float weight[COLUMNS][KEPT_TAPS];
+  float fill[LANES];  // Column by column, as the sums are.
 } row_filter;
 
 // Adds `count` samples, a constant, that share a weight.
@@ -102,7 +103,7 @@ INLINE void filter_line(float* sums, const row_filter* filter, index_t z, bool b
 #endif
 
 // One input row, filtered along x and z.
-INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
+INLINE void filter_layers(float* sums, const row_filter* filter, index_t y) {
   if (INPUT_RANK == 4) {
     filter_line(sums, filter, 0, false, y);
     return;
@@ -122,4 +123,12 @@ INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
     carry_at(layer, carried, sums, LANES);
   }
   add_carried(carried, sums, LANES);
+}
+
+// The same, as the second pass takes it.
+INLINE void filter_row(float* sums, const row_filter* filter, index_t y) {
+  filter_layers(sums, filter, y);
+#pragma unroll
+  for (int each = 0; each < LANES; ++each)
+    sums[each] = passed_on(sums[each], filter->along_x[each / COLUMN_LANES].coverage, filter->fill[each]);
 }

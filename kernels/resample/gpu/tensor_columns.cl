@@ -42,9 +42,3 @@ INLINE void load_samples(float* samples, const resample_source* source, index_t 
 INLINE void touch_row(const resample_source* source, index_t z, index_t y, column_start start) {
   touch(start + (z * z_stride(source->tensor.view) + y * y_stride(source->tensor.view)));
 }
-
-// An output value, from the filtered samples of its column.
-INLINE float finished(const resample_source* source, const float* filtered, int member, float coverage,
-                      float fill) {
-  return filled(filtered[member], coverage, fill);
-}

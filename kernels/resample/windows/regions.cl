@@ -4,8 +4,10 @@
 // NEIGHBOUR       the host's `nearest_rule`
 // FILTER, WIDENS  see weights.cl
 // LIKE            see framework_picks.cl
+// PASS_ORDER      see bytes.cl
 #pragma once
 
+#include "resample/bytes.cl"
 #include "resample/windows/framework_picks.cl"
 #include "resample/windows/regions.h"
 #include "resample/windows/weights.cl"
@@ -38,6 +40,13 @@ struct sampler {
   float cubic_coefficient;
 };
 
+// The side that follows from the proportions. A half goes to the even side for a letterbox, and else up.
+INLINE long free_side(long product, long divisor, bool is_letterbox) {
+  const long side = (2 * product + divisor) / (2 * divisor);
+  const bool is_tie = side * 2 * divisor == 2 * product + divisor;
+  return max(is_letterbox && is_tie ? side & -2L : side, 1L);
+}
+
 // Places the region as the host's `place` does. One that makes no sense is resized to nothing.
 INLINE sampler region_sampler(window_regions regions, index_t item) {
   const region_list list = regions.list;
@@ -50,9 +59,9 @@ INLINE sampler region_sampler(window_regions regions, index_t item) {
   long new_height = usable ? list.output_height : 0, new_width = usable ? list.output_width : 0;
   if (usable && list.fit != STRETCH) {
     if ((width * list.output_height > list.output_width * height) == (list.fit == LETTERBOX)) {
-      new_height = max(1L, (2 * height * list.output_width + width) / (2 * width));
+      new_height = free_side(height * list.output_width, width, list.fit == LETTERBOX);
     } else {
-      new_width = max(1L, (2 * width * list.output_height + height) / (2 * height));
+      new_width = free_side(width * list.output_height, height, list.fit == LETTERBOX);
     }
   }
   return (sampler){.y = {.input = (int)list.frame_height,
@@ -69,6 +78,14 @@ INLINE sampler region_sampler(window_regions regions, index_t item) {
                    .if_any_grows = regions.if_any_grows,
                    .if_none_grows = regions.if_none_grows,
                    .cubic_coefficient = regions.cubic_coefficient};
+}
+
+// As the host's function of this name.
+INLINE bool filters_y_first(const sampler* taps) {
+  const long lost_rows = taps->y.length - taps->y.resized, lost_columns = taps->x.length - taps->x.resized;
+  return lost_rows > 0 &&
+         (PASS_ORDER == AS_PILLOW_12 ? taps->y.length > 100 * taps->x.length
+                                     : PASS_ORDER == AS_PILLOW_13 && lost_rows > 2 * lost_columns);
 }
 
 INLINE long floor_divide(long number, long divisor) {

@@ -8,10 +8,13 @@
 //       of the result that is not the fill value. `fixed_taps` is the program's number of taps, or else 0.
 //   weight_of(&sampler, window, tap), fixed_weight(&sampler, window, tap)
 //       The weight of a tap. The second is quicker, but only for tap 0 or for a window of `fixed_taps`.
+//   filters_y_first(&sampler)
+//       Whether the framework's 8-bit path filters along y before x. See bytes.cl.
 //
 // HAS_TABLES, HAS_REGIONS  see sampler.h
 #pragma once
 
+#include "resample/bytes.cl"
 #include "resample/windows/sampler.h"
 
 #if HAS_TABLES
@@ -31,4 +34,8 @@ INLINE sampler sampler_for(resample_windows from, index_t item) {
   return formula_sampler(from.formulas, item);
 }
 
+#endif
+
+#if !HAS_REGIONS
+INLINE bool filters_y_first(const sampler* taps) { return PASS_ORDER == Y_FIRST; }
 #endif

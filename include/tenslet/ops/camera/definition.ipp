@@ -131,9 +131,9 @@ TENSLET_INLINE resample_job preprocess_definition::job(const problem& task) cons
                          crop.height > 0 && crop.x + crop.width <= format_.width &&
                          crop.y + crop.height <= format_.height;
   resample_job made{
-      .rule = rule_for(mode_, sampling()),
+      .rule = for_input(rule_for(mode_, sampling()), data_type::u8),
       .items = {item_for(crop, format_, given_.fit, to)},
-      .frame = frame_source_for(task, format_, given_.order),
+      .frame = frame_input_for(task, format_, given_.order, rule_of(mode_).like != arithmetic::exact),
       .interleaved = is_inside ? interleaved_channels(format_, given_.order, to[1]) : std::nullopt,
       .fill = for_four_features(given_.fill.values()),
       .has_fill = !is_inside || given_.fit == fit::letterbox,

@@ -11,49 +11,42 @@
 
 namespace tenslet::detail {
 
-/// How each feature is mixed from Y, U and V, or from R, G and B. An output with one feature gets luma.
-inline std::array<kernel::colour_mix, 3> colour_mixes(const frame_format& format, channel_order order,
-                                                      std::int64_t features) {
-  const auto mix = [](double first, double second, double third, double offset = 0) {
-    return kernel::colour_mix{
-        .factors = {static_cast<float>(first), static_cast<float>(second), static_cast<float>(third)},
-        .offset = static_cast<float>(offset)};
-  };
-  const bool is_709 = format.standard == colour_standard::bt709;
+/// For channels in the order Y, U, V or R, G, B. `like_opencv` takes the rounded factors of `cvtColor`, where
+/// that has the same conversion.
+inline kernel::colour_factors colour_factors_for(const frame_format& format, std::int64_t features,
+                                                 bool like_opencv) {
+  const auto single = [](double value) { return static_cast<float>(value); };
+  const bool is_709 = format.standard == colour_standard::bt709,
+             is_limited = format.range == colour_range::limited;
   const double red = is_709 ? 0.2126 : 0.299, blue = is_709 ? 0.0722 : 0.114, green = 1 - red - blue;
+  if (!facts_of(format.pixels).is_yuv())
+    return {.black = 0, .own = {single(red), single(green), single(blue)}, .green = {}};
+  if (like_opencv && is_limited && !is_709 && features == 3)
+    return {.black = 16, .own = {1.164F, 2.018F, 1.596F}, .green = {-0.391F, -0.813F}};
 
-  std::array mixes{mix(1, 0, 0), mix(0, 1, 0), mix(0, 0, 1)};
-  kernel::colour_mix grey = format.pixels == pixel_format::grey ? mixes[0] : mix(red, green, blue);
-  if (facts_of(format.pixels).is_yuv()) {
-    const bool limited = format.range == colour_range::limited;
-    const double luma = limited ? 255.0 / 219 : 1, chroma = limited ? 255.0 / 224 : 1,
-                 black = limited ? 16 : 0;
-    const auto luma_plus = [&](double u, double v) {
-      return mix(luma, u * chroma, v * chroma, -black * luma - 128 * (u + v) * chroma);
-    };
-    const double red_from_v = 2 * (1 - red), blue_from_u = 2 * (1 - blue);
-    mixes = {luma_plus(0, red_from_v), luma_plus(-blue * blue_from_u / green, -red * red_from_v / green),
-             luma_plus(blue_from_u, 0)};
-    grey = luma_plus(0, 0);
-  }
-  if (order == channel_order::bgr) std::swap(mixes[0], mixes[2]);
-  if (features == 1) mixes.fill(grey);
-  return mixes;
+  const double chroma = features == 1 ? 0 : is_limited ? 255.0 / 224 : 1;
+  const double blue_from_u = 2 * (1 - blue) * chroma, red_from_v = 2 * (1 - red) * chroma;
+  return {.black = is_limited ? 16.0F : 0.0F,
+          .own = {single(is_limited ? 255.0 / 219 : 1), single(blue_from_u), single(red_from_v)},
+          .green = {single(-blue * blue_from_u / green), single(-red * red_from_v / green)}};
 }
 
 /// Kernels expect channels that share a plane in the order of their addresses: B, G, R for bgr, and V before
 /// U for NV21. The factors move with their channels, so the colours stay the same.
-inline void order_by_address(kernel::frame_source& frame) {
-  const std::size_t first = frame.subsampled != 0 ? 1 : 0;
-  kernel::frame_channel &one = frame.channels[first], &other = frame.channels[2];
+inline void order_by_address(frame_input& frame) {
+  const std::size_t first = frame.is_yuv ? 1 : 0;
+  kernel::frame_channel &one = frame.source.channels[first], &other = frame.source.channels[2];
   if (one.samples.number != other.samples.number || one.offset <= other.offset) return;
+  kernel::colour_factors& factors = frame.source.factors;
   std::swap(one, other);
-  for (kernel::colour_mix& mix : frame.colours) std::swap(mix.factors[first], mix.factors[2]);
+  std::swap(factors.own[first], factors.own[2]);
+  std::swap(factors.green[0], factors.green[1]);
+  frame.is_reversed = !frame.is_reversed;
 }
 
 /// The problem's first inputs are the frames' planes.
-inline kernel::frame_source frame_source_for(const problem& task, const frame_format& format,
-                                             channel_order order) {
+inline frame_input frame_input_for(const problem& task, const frame_format& format, channel_order order,
+                                   bool like_opencv) {
   const pixel_facts& facts = facts_of(format.pixels);
   const auto channel = [&](std::size_t which) {
     const auto plane = static_cast<std::size_t>(facts.channels[which].plane);
@@ -65,11 +58,17 @@ inline kernel::frame_source frame_source_for(const problem& task, const frame_fo
                                  .row_stride = addresses[axis::y].stride,
                                  .pixel_stride = addresses[axis::x].stride};
   };
-  kernel::frame_source frame{.channels = {channel(0), channel(1), channel(2)},
-                             .subsampled = facts.is_yuv(),
-                             .last_row = format.height - 1,
-                             .colours = colour_mixes(format, order, task.output().extents[1])};
+  const std::int64_t features = task.output().extents[1];
+  const bool is_grey = format.pixels == pixel_format::grey;
+  // Y, U and V give blue, green and red, in that order.
+  frame_input frame{.source = {.channels = {channel(0), channel(1), channel(2)},
+                               .last_row = format.height - 1,
+                               .factors = colour_factors_for(format, features, like_opencv)},
+                    .is_yuv = facts.is_yuv(),
+                    .is_reversed = facts.is_yuv() == (order == channel_order::rgb),
+                    .mixes = facts.is_yuv() || (features == 1 && !is_grey)};
   order_by_address(frame);
+  if (features == 1 || is_grey) frame.is_reversed = false;
   return frame;
 }
 

@@ -70,7 +70,9 @@ TENSLET_INLINE std::optional<integer_range> resample_definition::integer_results
 
 TENSLET_INLINE resample_job resample_definition::job(const problem& task) const {
   const coordinate from = on_all_axes(task.input().extents, 1), to = on_all_axes(task.output().extents, 1);
-  resample_job made{.rule = rule_for(mode_, given_), .items = {{}}, .most_table_bytes = table_limit(task)};
+  resample_job made{.rule = for_input(rule_for(mode_, given_), task.input().type),
+                    .items = {{}},
+                    .most_table_bytes = table_limit(task)};
   for (std::size_t from_end = 0; from_end < 3; ++from_end) {
     const std::int64_t input = from[slot(axis::x) - from_end], output = to[slot(axis::x) - from_end];
     made.items.front().axes[2 - from_end] = {
@@ -85,6 +87,7 @@ TENSLET_INLINE resample_job resample_definition::job(const problem& task) const 
         .region_end = last_axes_entry(given_.region_end, from_end, 1.0),
     };
   }
+  drop_idle_scales(made.rule, made.items.front().axes);
   made.fill = for_four_features(given_.fill.values());
   made.integer_fill = for_four_features(given_.fill.integers());
   made.has_fill = shows_fill() || (made.rule.picks() && given_.pad_begin.size() + given_.pad_end.size() > 0);

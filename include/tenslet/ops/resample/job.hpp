@@ -8,10 +8,19 @@
 
 #include <tenslet/kernels/resample/source.hpp>
 #include <tenslet/kernels/resample/windows/regions.hpp>
+#include <tenslet/ops/resample/byte_path.hpp>
 #include <tenslet/ops/resample/windows/table.hpp>
 #include <tenslet/plan/problem.hpp>
 
 namespace tenslet::detail {
+
+/// See kernels/resample/source.h.
+struct frame_input {
+  kernel::frame_source source;
+  bool is_yuv, is_reversed;
+  /// Each tap is a colour that is worked out from three channels: RGB from YUV, or luma from RGB.
+  bool mixes;
+};
 
 struct resample_job {
   /// How one item of the batch is resized.
@@ -42,7 +51,7 @@ struct resample_job {
   std::vector<kernel::region_row> regions_to_upload{};
 
   /// Set if the input is frames.
-  std::optional<kernel::frame_source> frame{};
+  std::optional<frame_input> frame{};
   /// Set if those can be read as one interleaved tensor: no colours are mixed, and no crop leaves the frame.
   std::optional<channel_order> interleaved{};
 
@@ -57,6 +66,26 @@ struct resample_job {
   std::int64_t most_table_bytes = 0;
 
   const axis_mapping& along(axis which) const { return items.front().axes[slot(which) - slot(axis::z)]; }
+
+  bool mixes_colours() const { return frame && frame->mixes; }
+
+  /// Whether results are rounded and clipped to bytes, before the epilogue.
+  bool has_byte_results() const { return rule.on_bytes && (!rule.picks() || mixes_colours()); }
+
+  /// Whether those of the first pass are too. OpenCV keeps more bits there, and no framework has an 8-bit
+  /// path for volumes.
+  bool has_byte_passes() const {
+    return rule.on_bytes && !rule.picks() && rule.like != arithmetic::opencv && !is_resized(along(axis::z));
+  }
+
+  /// The order that a kernel must keep if the job `has_byte_passes`. Only regions leave it to the device.
+  pass_order order() const {
+    if (!has_byte_passes()) return pass_order::x_first;
+    if (regions) return rule.order;
+    return is_resized(along(axis::x)) && filters_y_first(rule.order, along(axis::y), along(axis::x))
+               ? pass_order::y_first
+               : pass_order::x_first;
+  }
 
   /// The taps of every window in y and x, or 0 if they depend on the sizes.
   int fixed_taps() const { return rule.widens() ? 0 : rule.natural_taps(); }

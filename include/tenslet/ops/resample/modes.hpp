@@ -25,13 +25,16 @@ enum class resample_mode {
   opencv_cubic,         ///< OpenCV's `resize` with `INTER_CUBIC`.
   opencv_area,          ///< OpenCV's `resize` with `INTER_AREA`.
   pillow_nearest,       ///< Pillow's `Image.resize` with `NEAREST`.
-  pillow_bilinear,      ///< Pillow's `Image.resize` with `BILINEAR`.
-  pillow_bicubic,       ///< Pillow's `Image.resize` with `BICUBIC`.
-  pillow_lanczos,       ///< Pillow's `Image.resize` with `LANCZOS`.
+  pillow_bilinear,      ///< Pillow's `Image.resize` with `BILINEAR`, up to version 12.
+  pillow_bicubic,       ///< Pillow's `Image.resize` with `BICUBIC`, up to version 12.
+  pillow_lanczos,       ///< Pillow's `Image.resize` with `LANCZOS`, up to version 12.
   torch_nearest,        ///< PyTorch's `interpolate` in the mode "nearest".
   torch_nearest_exact,  ///< PyTorch's `interpolate` in the mode "nearest-exact".
   torch_bilinear,       ///< PyTorch's `interpolate` in the mode "bilinear".
   torch_bicubic,        ///< PyTorch's `interpolate` in the mode "bicubic".
+  pillow13_bilinear,    ///< Pillow's `BILINEAR` from version 13 on, which gives other bytes for tall images.
+  pillow13_bicubic,     ///< Pillow's `BICUBIC` from version 13 on, which gives other bytes for tall images.
+  pillow13_lanczos,     ///< Pillow's `LANCZOS` from version 13 on, which gives other bytes for tall images.
 };
 
 /// Where output position o lies in the input. I and O are the extents of the input and the output. The ratio
@@ -69,6 +72,10 @@ enum class filter_kind { nearest, triangle, cubic, lanczos, box, opencv_area };
 /// Whose rounding errors to reproduce when working out positions.
 enum class arithmetic { exact, opencv, pillow, torch };
 
+/// Which axis a framework filters first. That shows only on bytes, which it rounds and clips between the
+/// passes. Pillow decides by the image's sizes: see `filters_y_first` in byte_path.hpp.
+enum class pass_order { x_first, y_first, as_pillow12, as_pillow13 };
+
 /// All that a mode and its parameters say about one axis.
 struct sampling_rule {
   filter_kind filter = filter_kind::nearest;
@@ -78,8 +85,14 @@ struct sampling_rule {
   bool antialias = false;
   bool exclude_outside = false;
   double cubic_coefficient = -0.75;
+  pass_order order = pass_order::x_first;
+  /// A preset has u8 input, and so follows its framework's 8-bit path.
+  bool on_bytes = false;
 
   constexpr bool picks() const { return filter == filter_kind::nearest; }
+
+  /// Whether some weights are negative, so that results can leave the range of their samples.
+  constexpr bool overshoots() const { return filter == filter_kind::cubic || filter == filter_kind::lanczos; }
 
   /// Whether the filter's width follows the ratio. `widths_of` in windows/filter.hpp says how.
   constexpr bool widens() const { return antialias && !picks(); }
@@ -99,17 +112,19 @@ struct mode_facts {
 inline constexpr auto mode_table = [] {
   using enum filter_kind;
   using enum arithmetic;
+  using enum pass_order;
   const auto picking = [](arithmetic like, coordinates from) {
     return sampling_rule{nearest, like, from, nearest_rule::floor};
   };
-  const auto widened = [](filter_kind filter, arithmetic like) {
+  const auto widened = [](filter_kind filter, arithmetic like, pass_order order = x_first) {
     return sampling_rule{.filter = filter,
                          .like = like,
                          .antialias = true,
                          .exclude_outside = true,
-                         .cubic_coefficient = -0.5};
+                         .cubic_coefficient = -0.5,
+                         .order = order};
   };
-  return std::array<mode_facts, 19>{{
+  return std::array<mode_facts, 22>{{
       {"nearest", {nearest}},
       {"linear", {triangle}},
       {"cubic", {cubic}},
@@ -122,13 +137,16 @@ inline constexpr auto mode_table = [] {
       {"opencv-cubic", {cubic, opencv}},
       {"opencv-area", widened(opencv_area, opencv)},
       {"pillow-nearest", picking(pillow, coordinates::tf_half_pixel_for_nn)},
-      {"pillow-bilinear", widened(triangle, pillow)},
-      {"pillow-bicubic", widened(cubic, pillow)},
-      {"pillow-lanczos", widened(lanczos, pillow)},
+      {"pillow-bilinear", widened(triangle, pillow, as_pillow12)},
+      {"pillow-bicubic", widened(cubic, pillow, as_pillow12)},
+      {"pillow-lanczos", widened(lanczos, pillow, as_pillow12)},
       {"torch-nearest", picking(torch, coordinates::asymmetric)},
       {"torch-nearest-exact", picking(torch, coordinates::tf_half_pixel_for_nn)},
       {"torch-bilinear", {triangle, torch}},
       {"torch-bicubic", {cubic, torch}},
+      {"pillow13-bilinear", widened(triangle, pillow, as_pillow13)},
+      {"pillow13-bicubic", widened(cubic, pillow, as_pillow13)},
+      {"pillow13-lanczos", widened(lanczos, pillow, as_pillow13)},
   }};
 }();
 
@@ -153,7 +171,8 @@ struct area : detail::resample_tag_base<resample_mode::area> {};
 /// Lanczos' filter with three lobes, always widened when shrinking.
 struct lanczos : detail::resample_tag_base<resample_mode::lanczos> {};
 
-/// Presets that give a framework's results. docs/frameworks.md names the versions, and says how closely.
+/// Presets that give a framework's results. From u8 input those are whole levels from 0 to 255, whatever the
+/// output's type. docs/frameworks.md names the versions, and says how closely.
 namespace like {
 /// OpenCV's `resize` with `INTER_NEAREST`.
 struct opencv_nearest : detail::resample_tag_base<resample_mode::opencv_nearest> {};
@@ -165,12 +184,18 @@ struct opencv_cubic : detail::resample_tag_base<resample_mode::opencv_cubic> {};
 struct opencv_area : detail::resample_tag_base<resample_mode::opencv_area> {};
 /// Pillow's `Image.resize` with `NEAREST`.
 struct pillow_nearest : detail::resample_tag_base<resample_mode::pillow_nearest> {};
-/// Pillow's `Image.resize` with `BILINEAR`.
+/// Pillow's `Image.resize` with `BILINEAR`, up to version 12.
 struct pillow_bilinear : detail::resample_tag_base<resample_mode::pillow_bilinear> {};
-/// Pillow's `Image.resize` with `BICUBIC`.
+/// Pillow's `Image.resize` with `BICUBIC`, up to version 12.
 struct pillow_bicubic : detail::resample_tag_base<resample_mode::pillow_bicubic> {};
-/// Pillow's `Image.resize` with `LANCZOS`.
+/// Pillow's `Image.resize` with `LANCZOS`, up to version 12.
 struct pillow_lanczos : detail::resample_tag_base<resample_mode::pillow_lanczos> {};
+/// Pillow's `BILINEAR` from version 13 on, which gives other bytes for tall images.
+struct pillow13_bilinear : detail::resample_tag_base<resample_mode::pillow13_bilinear> {};
+/// Pillow's `BICUBIC` from version 13 on, which gives other bytes for tall images.
+struct pillow13_bicubic : detail::resample_tag_base<resample_mode::pillow13_bicubic> {};
+/// Pillow's `LANCZOS` from version 13 on, which gives other bytes for tall images.
+struct pillow13_lanczos : detail::resample_tag_base<resample_mode::pillow13_lanczos> {};
 /// PyTorch's `interpolate` in the mode "nearest".
 struct torch_nearest : detail::resample_tag_base<resample_mode::torch_nearest> {};
 /// PyTorch's `interpolate` in the mode "nearest-exact".

@@ -27,7 +27,8 @@ enum class fit {
 };
 
 /// The placement that fits the last two axes of `input` to those of `output`. The side that follows from the
-/// proportions is rounded half up. An odd pixel of border, or of crop, goes at the end.
+/// proportions is rounded half to even for a letterbox, as Ultralytics does, and half up for a crop. An odd
+/// pixel of border, or of crop, goes at the end.
 placement place(fit how, const shape& input, const shape& output);
 
 namespace detail {

@@ -43,7 +43,7 @@ inline channel_constants channels_for(const resample_job& job, const problem& ta
                          .features = 1,
                          .output_pixel = to[axis::x].stride == 1 ? 1 : 0};
   if (job.frame) {
-    made.channels = job.frame->subsampled != 0 || input_pixel != 0 ? 3 : 1;
+    made.channels = job.frame->is_yuv || input_pixel != 0 ? 3 : 1;
     made.features = stored <= 4 && to[axis::b].block == 1 ? stored : 0;
   } else if (input_pixel != 0 && stored <= 4) {
     made.channels = to[axis::f].extent;
@@ -63,6 +63,8 @@ TENSLET_INLINE planning resample_planar::plan(const problem& task, const target&
   using namespace resample_tiles;
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const resample_job job = task.as<resampler>().job(task);
+  if (job.has_byte_results() || job.mixes_colours())
+    return decline("has no 8-bit path, and mixes no colours");
   const axis_mapping& along = job.along(axis::x);
   if (job.regions && std::min(along.input, job.along(axis::y).input) < job.fixed_taps())
     return decline("the frame is smaller than the filter");
@@ -102,7 +104,6 @@ TENSLET_INLINE planning resample_planar::plan(const problem& task, const target&
       .dots = dots,
       .windows = sampler.add_to(launch, steps),
       .fill = job.fill};
-  if (job.frame) launch.constants(constants_of(*job.frame));
   launch.constants(constants{.lanes = lanes, .taps = job.fixed_taps()})
       .constants(channels)
       .fuse(task)

@@ -122,6 +122,7 @@ TENSLET_INLINE planning resample_antialias::plan(const problem& task, const targ
   const resample_job job = task.as<resampler>().job(task);
   tile_layout tiles(job, task);
   if (!tiles.refusal().empty()) return decline(tiles.refusal());
+  if (job.has_byte_passes() && job.order() != pass_order::y_first) return decline("filters along y first");
   const axis_mapping &y = job.along(axis::y), &x = job.along(axis::x);
   if (x.input < job.fixed_taps()) return decline("the input is narrower than the filter");
   const bool channels_inside = task.output().layout.innermost().along == axis::f;

@@ -126,7 +126,7 @@ private:
   void take_whole_pixels(const resample_job& job) {
     form_ = run_form::whole_pixels;
     slots_ = 3;
-    const bool is_yuv = job.frame && job.frame->subsampled != 0 && taps_ <= 2;
+    const bool is_yuv = job.frame && job.frame->is_yuv && taps_ <= 2;
     int wanted = !job.frame && taps_ == 0 ? 1 : resized(is_yuv ? 4 : std::max(2, 4 / bytes()));
     if (is_yuv && !fills_rows(wanted)) wanted /= 2;
     width_ = may_align_ && inner_.along == axis::x && fills_rows(wanted) ? wanted : 1;

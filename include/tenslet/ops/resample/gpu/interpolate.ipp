@@ -40,7 +40,7 @@ inline cell_forms few_forms(const resample_job& job, const problem& task, int ta
 /// three is cut out of the words around it, so the buffer and its rows must be whole words. That pays only
 /// when shrinking, where the loads of neighbouring items lie far apart.
 inline bool can_cut_words(const resample_job& job, const problem& task, const target& where) {
-  const descriptor& plane = task.inputs[job.frame && job.frame->subsampled != 0 ? 1 : 0];
+  const descriptor& plane = task.inputs[job.frame && job.frame->is_yuv ? 1 : 0];
   const std::int64_t pixel = addressing(plane)[axis::x].stride;
   if (size_of(plane.type) != 1 || (where.device.kind == device_kind::cpu && !where.forced)) return false;
   const bool has_word_rows = addressing(plane)[axis::y].stride % 4 == 0 && buffer_size(plane) % 4 == 0;
@@ -87,7 +87,6 @@ TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const ta
       .windows = sampler.add_to(launch, steps),
       .fill = job.fill,
       .stream = sampler.stream(where, launch.group_count(), cells.follows_input())};
-  if (job.frame) launch.constants(constants_of(*job.frame));
   launch
       .constants(constants{.pace = cells.has_runs_along_x() ? std::min(pace, most_pace) : 0,
                            .cuts_words = cuts_words,

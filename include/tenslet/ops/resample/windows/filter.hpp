@@ -72,6 +72,7 @@ public:
   /// The most that lie inside it.
   std::int64_t most_taps() const { return std::min(breadth(), std::max<std::int64_t>(along_.input, 1)); }
 
+  const sampling_rule& rule() const { return rule_; }
   double width() const { return width_; }
   bool enlarges_area() const { return enlarging_area_; }
   /// Whether a tiny error in a position can move its window by a whole pixel.
@@ -154,13 +155,18 @@ private:
     return x == 0 ? 1 : std::sin(pi * x) / (pi * x);
   }
 
-  /// PyTorch keeps the ratio in a float; OpenCV takes the reciprocal of the scale.
+  /// PyTorch works positions out in floats, except when it filters bytes.
+  double in_torch_precision(double value) const {
+    return rule_.on_bytes && !rule_.picks() ? value : static_cast<float>(value);
+  }
+
+  /// OpenCV takes the reciprocal of the scale.
   double framework_ratio() const {
     const auto length = static_cast<double>(along_.length), resized = static_cast<double>(along_.resized);
     if (rule_.like == arithmetic::opencv && along_.scale == 0) return 1 / (resized / length);
     if (rule_.like != arithmetic::torch) return along_.ratio();
-    if (rule_.coordinates != coordinates::align_corners) return static_cast<float>(along_.ratio());
-    return resized > 1 ? static_cast<float>((length - 1) / (resized - 1)) : 0;
+    if (rule_.coordinates != coordinates::align_corners) return in_torch_precision(along_.ratio());
+    return resized > 1 ? in_torch_precision((length - 1) / (resized - 1)) : 0;
   }
 
   /// How a framework or a box works out its centres. Nothing if they are exact, and so lie on `line_`.
@@ -175,6 +181,8 @@ private:
       return center_line{.slope = ratio_, .rounds_center = image_.shortest_side < rule_.natural_taps()};
     if (along_.length == along_.resized && (rule_.antialias || rule_.filter == filter_kind::triangle))
       return center_line{};
+    if (rule_.on_bytes)
+      return rule_.antialias || rule_.coordinates != coordinates::align_corners ? from_middles : from_corners;
     if (rule_.antialias) return center_line{.slope = ratio_, .rounds_middle = true};
     if (rule_.coordinates == coordinates::align_corners)
       return center_line{.slope = ratio_, .intercept = from_corners.intercept, .rounds_center = true};

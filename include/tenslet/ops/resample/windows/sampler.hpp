@@ -15,6 +15,19 @@
 
 namespace tenslet::detail {
 
+/// See kernels/resample/bytes.cl.
+struct byte_constants {
+  TENSLET_CONSTANTS(mixes_colours, byte_results, byte_passes, overshoots, pass_order);
+};
+
+inline byte_constants byte_constants_of(const resample_job& job) {
+  return {.mixes_colours = job.mixes_colours(),
+          .byte_results = job.has_byte_results(),
+          .byte_passes = job.has_byte_passes(),
+          .overshoots = job.has_byte_passes() && job.rule.overshoots(),
+          .pass_order = static_cast<int>(job.order())};
+}
+
 /// Makes the windows of a job. What it tells a planner about them holds for the job's first item.
 class job_sampler {
 public:
@@ -67,6 +80,7 @@ public:
                                         .subnormal_samples = subnormal_samples_,
                                         .ptx = ptx_,
                                         .long_sums = has_long_sums()});
+    launch.constants(byte_constants_of(job_));
     if (!has_tables_) {
       launch.constants(weight_constants{.filter = static_cast<int>(rule.filter),
                                         .widens = rule.widens(),
@@ -153,12 +167,10 @@ private:
             .cubic_coefficient = static_cast<float>(rule.cubic_coefficient)};
   }
 
-  /// Cubic and Lanczos have negative weights, so their results can leave the range of their samples.
   bool is_bounded() const {
     const data_type type = task_.input().type;
-    const bool averages = job_.rule.filter != filter_kind::cubic && job_.rule.filter != filter_kind::lanczos;
-    return averages && type == task_.output().type && size_of(type) == 1 && task_.fused.empty() &&
-           !job_.has_fill && !job_.frame;
+    return !job_.rule.overshoots() && type == task_.output().type && size_of(type) == 1 &&
+           task_.fused.empty() && !job_.has_fill && !job_.frame;
   }
 
   bool reads_all_rows() const {

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <tenslet/core/arithmetic.hpp>
@@ -14,10 +16,14 @@ namespace tenslet::detail {
 
 /// Kernels test no bounds: the weights of taps past an edge are added to the edge's, and every window is
 /// shifted to lie inside the input. Along the axis, windows never change the direction in which they move.
+///
+/// On a framework's 8-bit path the weights are fixed-point numbers. Those of Pillow and PyTorch are the
+/// framework's own, so a kernel that sums integers gets its bytes exactly.
 class window_table {
 public:
   /// If the input is shorter than `least_taps`, windows do reach past its end, with weights of zero.
   window_table(axis_filter filter, const axis_mapping& along, std::int64_t least_taps) : taps_(least_taps) {
+    if (filter.rule().on_bytes && !filter.rule().picks()) fraction_bits_ = fraction_bits_for(filter, along);
     std::vector<axis_filter::span> spans;
     for (std::int64_t position = 0; position < along.shown_end(); ++position) {
       const axis_filter::span taps = filter.next(position);
@@ -40,6 +46,13 @@ public:
 
   std::int64_t taps() const { return taps_; }
   std::int64_t first(std::int64_t position) const { return words_[index_of(position) + kernel::ENTRY_FIRST]; }
+  float coverage(std::int64_t position) const { return real(position, kernel::ENTRY_COVERAGE); }
+  float weight(std::int64_t position, std::int64_t tap) const {
+    return real(position, kernel::ENTRY_WEIGHTS + tap);
+  }
+
+  /// Weights are whole multiples of 2 to the minus this. 0 if they are any floats.
+  int fraction_bits() const { return fraction_bits_; }
 
   /// 1 if each window starts where the one before does, or one position further; 2 if, besides, no two
   /// neighbours both advance; otherwise 0.
@@ -65,6 +78,36 @@ public:
   }
 
 private:
+  /// Pillow has 22. PyTorch has as many as leave its greatest weight in 16 bits, and that is also precise
+  /// enough for OpenCV's results.
+  static int fraction_bits_for(axis_filter filter, const axis_mapping& along) {
+    int bits = 22;
+    if (filter.rule().like == arithmetic::pillow || along.length == 0) return bits;
+    for (std::int64_t position = 0; position < along.resized; ++position) {
+      const axis_filter::span taps = filter.next(position);
+      double total = 0, pixel = 0, greatest = 0;
+      for (std::int64_t tap = taps.first; tap <= taps.last; ++tap) {
+        const double weight = filter.weight(taps, tap);
+        total += weight;
+        pixel += weight;
+        // An edge pixel also has the weights of the taps beyond it.
+        if (tap < taps.last && (tap < 0 || tap >= along.length - 1)) continue;
+        greatest = std::max(greatest, std::exchange(pixel, 0));
+      }
+      while (std::round(std::ldexp(total > 0 ? greatest / total : 1, bits)) > INT16_MAX) --bits;
+    }
+    return bits;
+  }
+
+  double rounded(double weight) const {
+    return fraction_bits_ == 0 ? weight
+                               : std::ldexp(std::round(std::ldexp(weight, fraction_bits_)), -fraction_bits_);
+  }
+
+  float real(std::int64_t position, std::int64_t word) const {
+    return std::bit_cast<float>(words_[index_of(position) + static_cast<std::size_t>(word)]);
+  }
+
   std::size_t index_of(std::int64_t position) const {
     return static_cast<std::size_t>(position * entry_words(taps_));
   }
@@ -98,10 +141,11 @@ private:
     const auto bits = [](double value) { return std::bit_cast<std::int32_t>(static_cast<float>(value)); };
     word(kernel::ENTRY_COVERAGE) = bits(along.fills_outside ? 1 - outside / total : 1);
     for (std::int64_t tap = 0; tap < taps_; ++tap)
-      word(kernel::ENTRY_WEIGHTS + tap) = bits(weights_[static_cast<std::size_t>(tap)] / total);
+      word(kernel::ENTRY_WEIGHTS + tap) = bits(rounded(weights_[static_cast<std::size_t>(tap)] / total));
   }
 
   std::int64_t taps_;
+  int fraction_bits_ = 0;
   std::vector<std::int32_t> words_;
   std::vector<double> weights_;
 };
