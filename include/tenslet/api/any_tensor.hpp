@@ -76,11 +76,7 @@ public:
   tensor_list(std::span<const any_tensor> several) : span(several) {}
   tensor_list(const std::vector<any_tensor>& several) : span(several) {}
 
-  std::vector<descriptor> descriptors() const {
-    std::vector<descriptor> all;
-    for (const any_tensor& tensor : *this) all.push_back(tensor.descriptor());
-    return all;
-  }
+  std::vector<descriptor> descriptors() const;
 };
 
 }  // namespace detail

@@ -44,4 +44,10 @@ TENSLET_INLINE std::int64_t any_tensor::bytes_needed() const {
   return buffer_size(bound_.descriptor) * size_of(bound_.descriptor.type);
 }
 
+TENSLET_INLINE std::vector<descriptor> detail::tensor_list::descriptors() const {
+  std::vector<descriptor> all;
+  for (const any_tensor& tensor : *this) all.push_back(tensor.descriptor());
+  return all;
+}
+
 }  // namespace tenslet

@@ -1,7 +1,6 @@
 // The one place that turns a descriptor into strides, sizes and offsets.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -87,7 +86,7 @@ public:
       packed = capped_product(along.stride, count);
       size_ = count == 0 || size_ == 0
                   ? 0
-                  : std::min(size_limit, size_ + capped_product(along.stride, count - 1));
+                  : smaller_of(size_limit, size_ + capped_product(along.stride, count - 1));
     }
   }
 

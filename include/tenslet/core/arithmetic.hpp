@@ -3,11 +3,22 @@
 
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 namespace tenslet::detail {
 
 /// Sizes stop here, so that adding a few of them, or turning one into bytes, cannot overflow.
 inline constexpr std::int64_t size_limit = std::int64_t{1} << 56;
+
+/// std::min and std::max for the headers that callers see, whose compile time <algorithm> would add to.
+template <class Number>
+constexpr Number smaller_of(Number one, std::type_identity_t<Number> other) {
+  return other < one ? other : one;
+}
+template <class Number>
+constexpr Number larger_of(Number one, std::type_identity_t<Number> other) {
+  return other > one ? other : one;
+}
 
 constexpr std::int64_t floor_divide(std::int64_t number, std::int64_t divisor) {
   return number / divisor - (number % divisor < 0 ? 1 : 0);

@@ -1,7 +1,6 @@
 // The arithmetic of a sliding window, for pooling and convolution.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include <tenslet/core/arithmetic.hpp>
@@ -54,7 +53,7 @@ constexpr std::int64_t ceil_extent(const axis_window& axis, std::int64_t pad_end
 constexpr axis_window with_same_padding(axis_window axis, auto_pad rule) {
   axis.output = ceil_divide(axis.input, axis.stride);
   axis.pad_begin = 0;
-  axis.pad_begin = (std::max<std::int64_t>(axis.overhang(), 0) + (rule == auto_pad::same_lower ? 1 : 0)) / 2;
+  axis.pad_begin = (larger_of(axis.overhang(), 0) + (rule == auto_pad::same_lower ? 1 : 0)) / 2;
   return axis;
 }
 

@@ -39,7 +39,8 @@ class operation {
 public:
   /// For the library's own use.
   operation(Operator what, epilogue fused)
-      : what_(std::make_shared<const Operator>(std::move(what))), fused_(std::move(fused)) {}
+      : what_(static_cast<const detail::definition*>(new Operator(std::move(what)))),
+        fused_(std::move(fused)) {}
 
   /// For the library's own use, with tensors whose types and layouts are known at run time.
   detail::request request() const {
@@ -59,14 +60,18 @@ public:
   }
 
   /// For the library's own use.
-  const Operator& definition() const { return *shared(); }
+  const Operator& definition() const { return static_cast<const Operator&>(*shared()); }
   /// The steps that it applies before it stores.
   const epilogue& fused() const { return fused_; }
 
 private:
-  const std::shared_ptr<const Operator>& shared() const { return detail::unless_moved(what_, "operation"); }
+  const std::shared_ptr<const detail::definition>& shared() const {
+    return detail::unless_moved(what_, "operation");
+  }
 
-  std::shared_ptr<const Operator> what_;
+  /// A pointer to the base, made without make_shared: callers' compilers then instantiate one shared_ptr, not
+  /// one for each operator.
+  std::shared_ptr<const detail::definition> what_;
   epilogue fused_;
 };
 

@@ -1,7 +1,6 @@
 // The window arithmetic of convolution and deconvolution: output extents, pads, and the halo that they read.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include <tenslet/core/window.hpp>
@@ -31,7 +30,7 @@ constexpr std::int64_t deconvolution_extent(const axis_window& axis, std::int64_
 /// {1, 0} around 8.
 constexpr axis_halo convolution_halo(const axis_window& axis) {
   if (axis.output == 0) return {};
-  return {std::max<std::int64_t>(axis.pad_begin, 0), std::max<std::int64_t>(axis.overhang(), 0)};
+  return {detail::larger_of(axis.pad_begin, 0), detail::larger_of(axis.overhang(), 0)};
 }
 
 /// How far a deconvolution reads past its input along one axis: as far as there are positions with a tap that
@@ -42,7 +41,8 @@ constexpr axis_halo deconvolution_halo(const axis_window& axis) {
     const std::int64_t shift = axis.pad_begin - tap * axis.dilation;
     const std::int64_t first = detail::ceil_divide(shift, axis.stride);
     const std::int64_t last = detail::floor_divide(shift + axis.output - 1, axis.stride);
-    if (first <= last) need = {std::max(need.begin, -first), std::max(need.end, last + 1 - axis.input)};
+    if (first <= last)
+      need = {detail::larger_of(need.begin, -first), detail::larger_of(need.end, last + 1 - axis.input)};
   }
   return need;
 }

@@ -1,8 +1,6 @@
 // The kernels of reorder, permute and convert, and what the tags decide about each.
 #pragma once
 
-#include <algorithm>
-
 #include <tenslet/plan/candidate.hpp>
 
 namespace tenslet::detail {
@@ -32,7 +30,7 @@ struct copy_runs : merged_copy_kernel {
   static constexpr tiling tiling_for(const signature& tags) {
     const int input_lanes = tags.input.layout.innermost().block;
     const int width = static_cast<int>(power_of_two_in(
-        input_lanes > 1 ? input_lanes : 16, std::min(widest_access(tags.output), 64 / tags.input.bytes())));
+        input_lanes > 1 ? input_lanes : 16, smaller_of(widest_access(tags.output), 64 / tags.input.bytes())));
     return {width};
   }
 

@@ -1,8 +1,6 @@
 // The kernels of pooling, and what the tags decide about each.
 #pragma once
 
-#include <algorithm>
-
 #include <tenslet/core/layouts.hpp>
 #include <tenslet/ops/pool/cpu/lanes.hpp>
 #include <tenslet/ops/pool/definition.hpp>
@@ -23,7 +21,7 @@ struct strided_pool_kernel : kernel_defaults {
   /// The features that fit in one load and in at most two stores. 1 unless both tensors have them innermost.
   static constexpr int feature_run(const signature& tags) {
     if (tags.input.innermost() != axis::f || tags.output.innermost() != axis::f) return 1;
-    std::int64_t width = std::min(16 / tags.input.bytes(), 32 / tags.output.bytes());
+    std::int64_t width = smaller_of(16 / tags.input.bytes(), 32 / tags.output.bytes());
     for (const int block : {tags.input.layout.block(axis::f), tags.output.layout.block(axis::f)}) {
       if (block > 1) width = power_of_two_in(block, width);
     }
@@ -129,7 +127,7 @@ struct pool_many_features : vector_pool_kernel {
 
   static constexpr std::string_view refusal(const signature& tags) {
     if (tags.input.innermost() != axis::f ||
-        std::max(tags.input.layout.rank(), tags.output.layout.rank()) > 4)
+        larger_of(tags.input.layout.rank(), tags.output.layout.rank()) > 4)
       return "needs features innermost, and two spatial axes";
     return vector_pool_kernel::refusal(tags);
   }
