@@ -3,7 +3,7 @@ if(TENSLET_STATIC_IMAGE_LIBRARIES)
   set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
 endif()
 
-add_library(example_files STATIC image_file.cpp jpeg_file.cpp npy_file.cpp output_file.cpp png_file.cpp)
+add_library(example_files STATIC image_file.cpp jpeg_file.cpp npy_file.cpp orientation.cpp output_file.cpp png_file.cpp)
 target_include_directories(example_files PUBLIC ..)
 tenslet_optimize_by_default(example_files)
 

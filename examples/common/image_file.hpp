@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -19,12 +20,11 @@ struct image {
 inline constexpr std::int64_t max_image_pixels = std::int64_t{1} << 28;
 
 /// Reads a JPEG or PNG, whatever its name. Grey, palette and CMYK become RGB, alpha is dropped, no colour
-/// profile is applied, and a JPEG is turned as its EXIF orientation says. A missing, cut-off or damaged file
-/// throws a one-line std::runtime_error that names it.
+/// profile is applied, and the image is turned as its EXIF orientation says. A missing, cut-off or damaged
+/// file throws a one-line std::runtime_error that names it.
 image read_image(const std::filesystem::path& path);
 
-/// Writes interleaved 8-bit RGB as a PNG, whole or not at all.
-void write_png(const std::filesystem::path& path, std::int64_t width, std::int64_t height,
-               std::span<const std::uint8_t> samples);
+/// The PNG file for interleaved 8-bit RGB.
+std::string png_bytes(std::int64_t width, std::int64_t height, std::span<const std::uint8_t> samples);
 
 }  // namespace examples

@@ -4,14 +4,12 @@
 #include <stdexcept>
 #include <string>
 
-#include "common/output_file.hpp"
-
 namespace examples {
 
-void write_npy(const std::filesystem::path& path, std::string_view type,
-               const std::vector<std::int64_t>& shape, std::span<const std::byte> data) {
+std::string npy_bytes(std::string_view type, const std::vector<std::int64_t>& shape,
+                      std::span<const std::byte> data) {
   if (type.size() != 2 || type.find_first_of("fiu") != 0 || type.find_first_of("1248") != 1) {
-    throw std::invalid_argument("write_npy: '" + std::string(type) + "' is not a type such as f2 or u1");
+    throw std::invalid_argument("npy_bytes: '" + std::string(type) + "' is not a type such as f2 or u1");
   }
   std::int64_t bytes = type[1] - '0';
   std::string extents;
@@ -20,7 +18,7 @@ void write_npy(const std::filesystem::path& path, std::string_view type,
     extents += std::to_string(extent) + ", ";
   }
   if (bytes != std::ssize(data)) {
-    throw std::invalid_argument("write_npy: the shape needs " + std::to_string(bytes) +
+    throw std::invalid_argument("npy_bytes: the shape needs " + std::to_string(bytes) +
                                 " bytes, but there are " + std::to_string(data.size()));
   }
 
@@ -30,7 +28,8 @@ void write_npy(const std::filesystem::path& path, std::string_view type,
   header += std::string(type) + "', 'fortran_order': False, 'shape': (" + extents + ")}";
   header.append(63 - (magic.size() + 2 + header.size()) % 64, ' ').push_back('\n');
   const std::string length{static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-  write_file(path, {magic, length, header, {reinterpret_cast<const char*>(data.data()), data.size()}});
+  return (std::string(magic) + length + header)
+      .append(reinterpret_cast<const char*>(data.data()), data.size());
 }
 
 }  // namespace examples

@@ -1,8 +1,8 @@
 #include "common/output_file.hpp"
 
+#include <list>
 #include <random>
 #include <stdexcept>
-#include <string>
 #include <utility>
 
 #include "common/stdio_file.hpp"
@@ -10,38 +10,84 @@
 namespace examples {
 namespace {
 
-void write_and_close(detail::stdio_file file, std::initializer_list<std::string_view> parts) {
-  for (const std::string_view part : parts) {
-    if (!part.empty() && std::fwrite(part.data(), part.size(), 1, file.get()) != 1) detail::throw_errno();
-  }
+namespace fs = std::filesystem;
+
+void write_and_close(detail::stdio_file file, const std::string& bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) detail::throw_errno();
   if (std::fclose(file.release()) != 0) detail::throw_errno();
 }
 
-void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-  const auto temporary = path.parent_path() / (".partial-" + std::to_string(std::random_device{}()));
-  detail::stdio_file file = detail::open_file(temporary, "wbx");
-  try {
-    write_and_close(std::move(file), parts);
-    std::filesystem::rename(temporary, path);
-  } catch (...) {
+/// A new file that takes the place of `path`. Unless it is kept, the destructor brings back what was there.
+class replacement {
+public:
+  // A symbolic link stays a link.
+  explicit replacement(const fs::path& path) : path_(fs::weakly_canonical(path)) {}
+  replacement(const replacement&) = delete;
+  replacement& operator=(const replacement&) = delete;
+  ~replacement() {
     std::error_code ignored;
-    std::filesystem::remove(temporary, ignored);
-    throw;
+    fs::remove(new_, ignored);
+    if (is_kept_) {
+      fs::remove(old_, ignored);
+    } else if (has_old_) {
+      fs::rename(old_, path_, ignored);
+    } else if (is_placed_) {
+      fs::remove(path_, ignored);
+    }
   }
-}
+
+  void write(const std::string& bytes) const { write_and_close(detail::open_file(new_, "wbx"), bytes); }
+
+  void place() {
+    if (fs::exists(path_)) {
+      fs::rename(path_, old_);
+      has_old_ = true;
+    }
+    fs::rename(new_, path_);
+    is_placed_ = true;
+  }
+
+  void keep() { is_kept_ = true; }
+
+private:
+  fs::path beside(const char* prefix) const {
+    return path_.parent_path() / (prefix + std::to_string(std::random_device{}()));
+  }
+
+  fs::path path_, new_ = beside(".partial-"), old_ = beside(".replaced-");
+  bool has_old_ = false, is_placed_ = false, is_kept_ = false;
+};
 
 }  // namespace
 
-void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
+void write_files(const std::vector<output_file>& files) {
+  std::list<std::pair<const output_file*, replacement>> regular;
+  std::vector<const output_file*> direct;
+  const output_file* current = nullptr;
   try {
-    if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
-      write_and_close(detail::open_file(path, "wb"), parts);
-    } else {
-      replace_file(std::filesystem::weakly_canonical(path), parts);  // A symbolic link stays a link.
+    for (const output_file& file : files) {
+      current = &file;
+      if (fs::exists(file.path) && !fs::is_regular_file(file.path)) {
+        direct.push_back(&file);
+      } else {
+        regular.emplace_back(&file, file.path).second.write(file.bytes);
+      }
+    }
+    // A pipe can block, or end the program, so no file has been replaced yet.
+    for (const output_file* file : direct) {
+      current = file;
+      write_and_close(detail::open_file(file->path, "wb"), file->bytes);
+    }
+    for (auto& [file, made] : regular) {
+      current = file;
+      made.place();
     }
   } catch (const std::system_error& error) {
-    throw std::runtime_error("cannot write " + path.string() + ": " + error.code().message());
+    // Last first, in case two names lead to one file.
+    while (!regular.empty()) regular.pop_back();
+    throw std::runtime_error("cannot write " + current->path.string() + ": " + error.code().message());
   }
+  for (auto& [file, made] : regular) made.keep();
 }
 
 }  // namespace examples

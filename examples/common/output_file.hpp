@@ -1,14 +1,18 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
-#include <string_view>
+#include <string>
+#include <vector>
 
 namespace examples {
 
-/// Writes `parts` one after another. The file appears whole or not at all: on failure, which throws a
-/// one-line std::runtime_error, a file that was there before is untouched. A pipe or device is written
-/// directly.
-void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+struct output_file {
+  std::filesystem::path path;
+  std::string bytes;
+};
+
+/// Writes all of a program's files, or none. A failure throws a one-line std::runtime_error, and leaves the
+/// files that were there before as they were. A pipe or device is written directly.
+void write_files(const std::vector<output_file>& files);
 
 }  // namespace examples

@@ -1,10 +1,11 @@
 #include <png.h>
 
+#include <algorithm>
 #include <bit>
 #include <new>
 
 #include "common/decoders.hpp"
-#include "common/output_file.hpp"
+#include "common/orientation.hpp"
 
 namespace examples {
 namespace {
@@ -49,9 +50,20 @@ private:
           png_read_row(png_, reinterpret_cast<png_bytep>(samples.data() + 3 * width * y), nullptr);
         }
       }
-      png_read_end(png_, nullptr);
+      png_read_end(png_, info_);
     });
-    return {width, height, std::move(samples)};
+    return detail::upright({width, height, std::move(samples)}, orientation());
+  }
+
+  /// The chunk eXIf may come before or after the pixels. It holds a JPEG's block without the name.
+  std::optional<detail::orientation> orientation() const {
+    png_bytep data = nullptr;
+    png_uint_32 size = 0;
+    if (png_get_eXIf_1(png_, info_, &size, &data) == 0) return std::nullopt;
+    std::vector<std::uint8_t> block(6 + std::size_t{size});
+    std::copy_n("Exif", 4, block.begin());
+    std::copy_n(data, size, block.begin() + 6);
+    return detail::exif_orientation(block);
   }
 
   static void on_error(png_structp png, const char* message) {
@@ -76,10 +88,9 @@ private:
 
 image detail::read_png(std::FILE* file) { return png_decoder(file).decode(); }
 
-void write_png(const std::filesystem::path& path, std::int64_t width, std::int64_t height,
-               std::span<const std::uint8_t> samples) {
+std::string png_bytes(std::int64_t width, std::int64_t height, std::span<const std::uint8_t> samples) {
   if (const std::size_t needed = detail::checked_sample_count(width, height); samples.size() != needed) {
-    throw std::invalid_argument("write_png: the size needs " + std::to_string(needed) +
+    throw std::invalid_argument("png_bytes: the size needs " + std::to_string(needed) +
                                 " samples, but there are " + std::to_string(samples.size()));
   }
   png_image header{};
@@ -91,9 +102,10 @@ void write_png(const std::filesystem::path& path, std::int64_t width, std::int64
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
   std::string encoded(size, '\0');
   if (png_image_write_to_memory(&header, encoded.data(), &size, 0, samples.data(), 0, nullptr) == 0) {
-    throw std::runtime_error("cannot write " + path.string() + ": " + header.message);
+    throw std::runtime_error(std::string("cannot make a PNG: ") + header.message);
   }
-  write_file(path, {{encoded.data(), size}});
+  encoded.resize(size);
+  return encoded;
 }
 
 }  // namespace examples

@@ -11,6 +11,7 @@
 
 #include "common/image_file.hpp"
 #include "common/npy_file.hpp"
+#include "common/output_file.hpp"
 #include "options.hpp"
 #include "sources.hpp"
 
@@ -114,11 +115,14 @@ void convert_image(const options& asked) {
   const job work = asked.nv12 ? from_frame(asked, output) : from_photo(asked, output);
   const double time = microseconds(work, output);
 
+  std::vector<examples::output_file> files;
   if (!asked.preview.empty()) {
-    examples::write_png(asked.preview, width, height,
-                        evaluate<u8, byxf>(reorder({}, scale(asked.deviation, asked.mean)), output).read());
+    const auto picture = evaluate<u8, byxf>(reorder({}, scale(asked.deviation, asked.mean)), output);
+    files.push_back({asked.preview, examples::png_bytes(width, height, picture.read())});
   }
-  if (!asked.npy.empty()) examples::write_npy(asked.npy, "f2", {1, 3, height, width}, read_bytes(output));
+  if (!asked.npy.empty())
+    files.push_back({asked.npy, examples::npy_bytes("f2", {1, 3, height, width}, read_bytes(output))});
+  examples::write_files(files);
   if (asked.explain) std::puts(work.launch.explain().c_str());
   report(work, output, time);
 }

@@ -42,12 +42,8 @@ void check_numbers(const options& asked) {
   }
 }
 
-/// Before anything is written, so that one bad name does not leave the other file behind.
-void check_destination(const CLI::Option& option, const std::string& name) {
-  if (!option) return;
-  const std::filesystem::path folder = std::filesystem::absolute(name.empty() ? "." : name).parent_path();
-  if (name.empty() || std::filesystem::is_directory(name) || !is_directory(folder))
-    throw std::runtime_error(option.get_name() + " takes a file in a folder that exists, not '" + name + "'");
+void check_named(const CLI::Option& option, const std::string& name) {
+  if (option && name.empty()) throw std::runtime_error(option.get_name() + " needs a file's name");
 }
 
 void check_distinct(const std::string& first, const std::string& second) {
@@ -103,8 +99,8 @@ std::optional<options> parse_options(int count, char** arguments) {
   asked.size = parse_dimensions("--size", size);
   if (*nv12) asked.nv12 = parse_dimensions("--nv12", frame_size);
   check_numbers(asked);
-  check_destination(*npy, asked.npy);
-  check_destination(*preview, asked.preview);
+  check_named(*npy, asked.npy);
+  check_named(*preview, asked.preview);
   check_distinct(asked.input, asked.npy);
   check_distinct(asked.input, asked.preview);
   check_distinct(asked.npy, asked.preview);

@@ -7,8 +7,6 @@
 #include <fstream>
 #include <system_error>
 
-#include "common/output_file.hpp"
-
 namespace onnx_import {
 namespace {
 
@@ -130,7 +128,7 @@ named_array read_tensor(const std::filesystem::path& path) {
   }
 }
 
-void write_tensor(const std::filesystem::path& path, const named_array& tensor) {
+std::string tensor_bytes(const named_array& tensor) {
   onnx::TensorProto message;
   message.set_name(tensor.name);
   message.set_data_type(tensor.values.type());
@@ -138,8 +136,8 @@ void write_tensor(const std::filesystem::path& path, const named_array& tensor) 
   message.set_raw_data(tensor.values.bytes());
   std::string bytes;
   if (!message.SerializeToString(&bytes))
-    fail(path.string(), ": the tensor passes protobuf's limit of 2 GiB");
-  examples::write_file(path, {bytes});
+    fail("the tensor '", tensor.name, "' passes protobuf's limit of 2 GiB");
+  return bytes;
 }
 
 }  // namespace onnx_import

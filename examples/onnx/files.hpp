@@ -27,6 +27,8 @@ model_file read_model(const std::filesystem::path& path);
 array to_array(const onnx::TensorProto& tensor, const std::filesystem::path& folder);
 
 named_array read_tensor(const std::filesystem::path& path);
-void write_tensor(const std::filesystem::path& path, const named_array& tensor);
+
+/// The file that `read_tensor` reads.
+std::string tensor_bytes(const named_array& tensor);
 
 }  // namespace onnx_import

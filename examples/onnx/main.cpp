@@ -146,15 +146,20 @@ void print_times(const session& model, const tenslet::context& device) {
               static_cast<double>(model.network().live_bytes()) / 1e6);
 }
 
-void write_outputs(const std::vector<named_array>& outputs, const std::filesystem::path& folder) {
-  std::filesystem::create_directories(folder);
+/// Writes the outputs into `folder` together with `files`, so that a failure leaves none of either.
+void write_outputs(const std::vector<named_array>& outputs, const std::filesystem::path& folder,
+                   std::vector<examples::output_file> files) {
+  std::string listing;
   for (std::size_t number = 0; number < outputs.size(); ++number) {
     const std::filesystem::path path = folder / tenslet::detail::text("output_", number, ".pb");
-    write_tensor(path, outputs[number]);
+    files.push_back({path, tensor_bytes(outputs[number])});
     const array& values = outputs[number].values;
-    std::puts(
-        tenslet::detail::text(path.string(), ": ", type_name(values.type()), ' ', values.extents()).c_str());
+    tenslet::detail::append(listing, path.string(), ": ", type_name(values.type()), ' ', values.extents(),
+                            '\n');
   }
+  std::filesystem::create_directories(folder);
+  examples::write_files(files);
+  std::fputs(listing.c_str(), stdout);
 }
 
 void run(const arguments& given) {
@@ -165,16 +170,19 @@ void run(const arguments& given) {
   if (!given.cache.empty()) device.use_disk_cache(given.cache);
   const session model(device, file, feeds_of(given, file, device), options);
   if (given.plan) std::fputs(model.network().plan().c_str(), stdout);
-  if (!given.dot.empty()) examples::write_file(given.dot, {model.network().dot()});
 
   model.run();
   const std::vector<named_array> outputs = model.read_outputs();
-  const bool has_own_inputs = given.batch > 0 || !given.photo.empty();
-  if (!given.output_folder.empty() || !has_own_inputs)
-    write_outputs(outputs, given.output_folder.empty() ? "." : given.output_folder);
   if (given.top > 0 || !given.photo.empty())
     print_top_classes(outputs[0].values, given.top > 0 ? given.top : 5, labels);
   if (given.times) print_times(model, device);
+
+  // Files come last, so that no failure can follow them.
+  std::vector<examples::output_file> drawing;
+  if (!given.dot.empty()) drawing.push_back({given.dot, model.network().dot()});
+  const bool has_own_inputs = given.batch > 0 || !given.photo.empty();
+  if (given.output_folder.empty() && has_own_inputs) return examples::write_files(drawing);
+  write_outputs(outputs, given.output_folder.empty() ? "." : given.output_folder, std::move(drawing));
 }
 
 }  // namespace

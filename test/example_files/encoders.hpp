@@ -9,6 +9,25 @@
 
 #include <jpeglib.h>
 #include <png.h>
+#include <zlib.h>
+
+/// A big-endian TIFF header, and one directory with one entry: the tag 0x112, of one short.
+inline std::string exif_block(std::uint8_t orientation) {
+  std::string block("MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0?\0\0\0\0\0\0", 26);
+  block[block.find('?')] = static_cast<char>(orientation);
+  return block;
+}
+
+/// Adds a chunk before the first one named `next`.
+inline std::string with_png_chunk(std::string file, const char* next, const char* name,
+                                  const std::string& data) {
+  std::string chunk = std::string(4, '\0') + name + data + std::string(4, '\0');
+  auto* bytes = reinterpret_cast<png_bytep>(chunk.data());
+  const auto size = static_cast<png_uint_32>(data.size());
+  png_save_uint_32(bytes, size);
+  png_save_uint_32(bytes + 8 + size, static_cast<png_uint_32>(crc32(0, bytes + 4, 4 + size)));
+  return file.insert(file.find(next) - 4, chunk);
+}
 
 struct png_kind {
   int color_type = PNG_COLOR_TYPE_RGB;
@@ -73,9 +92,7 @@ inline std::string encode_jpeg(unsigned columns, unsigned rows, const std::vecto
   jpeg_start_compress(&jpeg, TRUE);
 
   if (kind.orientation != 0) {
-    // A big-endian TIFF header, and one directory with one entry: the tag 0x112, of one short.
-    std::string exif("Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0?\0\0\0\0\0\0", 32);
-    exif[exif.find('?')] = static_cast<char>(kind.orientation);
+    const std::string exif = std::string("Exif\0\0", 6) + exif_block(kind.orientation);
     jpeg_write_marker(&jpeg, JPEG_APP0 + 1, reinterpret_cast<const JOCTET*>(exif.data()), 32);
   }
   std::vector<std::uint8_t> line(channels * 8 * columns);

@@ -102,3 +102,14 @@ TEST_CASE("tenslet-image answers bad input with one line, and writes nothing") {
     CHECK_FALSE(std::filesystem::exists(program / "left.png"));
   }
 }
+
+TEST_CASE("tenslet-image writes no preview if the tensor's file fails") {
+  const image_program program;
+  program.write("old.png", "old");
+  for (const std::string preview : {"old.png", "new.png"}) {
+    CHECK_FALSE(program.succeeds("--size 4x4 --preview " + preview + " --npy missing/tensor.npy"));
+    CHECK_THAT(program.read("err"), ContainsSubstring("cannot write missing/tensor.npy"));
+  }
+  CHECK(program.read("old.png") == "old");
+  CHECK(program.entries() == 3);  // With `out` and `err`.
+}

@@ -67,7 +67,7 @@ TEST_CASE("Every kind of JPEG becomes RGB") {
   CHECK(block_corners(decode(encode_jpeg(1, 1, {255, 0, 100, 51}, {JCS_CMYK})), 3) == bytes{51, 0, 20});
 }
 
-TEST_CASE("A JPEG is turned as its EXIF orientation says") {
+TEST_CASE("A JPEG or PNG is turned as its EXIF orientation says") {
   const std::vector<bytes> upright{{1, 2, 3, 4, 5, 6}, {3, 2, 1, 6, 5, 4}, {6, 5, 4, 3, 2, 1},
                                    {4, 5, 6, 1, 2, 3}, {1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3},
                                    {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4}};
@@ -77,7 +77,24 @@ TEST_CASE("A JPEG is turned as its EXIF orientation says") {
         decode(encode_jpeg(3, 2, upright[0], {.color_space = JCS_GRAYSCALE, .orientation = tag}));
     CHECK(image.width == (tag <= 4 ? 24 : 16));
     CHECK(block_corners(image, 1) == upright[tag - 1U]);
+    for (const char* next : {"IDAT", "IEND"}) {
+      const auto png = decode(
+          with_png_chunk(encode_png(3, 2, upright[0], {PNG_COLOR_TYPE_GRAY}), next, "eXIf", exif_block(tag)));
+      CHECK(png.width == (tag <= 4 ? 3 : 2));
+      CHECK(png.samples == decode(encode_png(6, 1, upright[tag - 1U], {PNG_COLOR_TYPE_GRAY})).samples);
+    }
   }
+}
+
+TEST_CASE("A 16-bit PNG is turned too, and an orientation that makes no sense is ignored") {
+  using words = std::vector<std::uint16_t>;
+  const auto samples_with = [](const std::string& exif) {
+    const std::string file = encode_png(2, 1, {1, 0, 2, 0}, {PNG_COLOR_TYPE_GRAY, 16});
+    return std::get<words>(decode(with_png_chunk(file, "IEND", "eXIf", exif)).samples);
+  };
+  CHECK(samples_with(exif_block(2)) == words{512, 512, 512, 256, 256, 256});
+  for (const std::string& exif : {exif_block(9), exif_block(2).substr(0, 12), std::string("no")})
+    CHECK(samples_with(exif) == words{256, 256, 256, 512, 512, 512});
 }
 
 TEST_CASE("A file that is cut off anywhere is refused") {
@@ -100,13 +117,29 @@ TEST_CASE("Damaged pixels are refused") {
 }
 
 TEST_CASE("A JPEG may be padded, but much data left over from a scan means damage") {
-  const std::string jpeg = encode_jpeg(4, 4, ramp(48), {});
-  const auto with_filler = [&](std::size_t place, std::size_t count) {
-    return std::string(jpeg).insert(place, count, '\0');
+  const std::string jpeg = encode_jpeg(4, 4, ramp(48), {.progressive = GENERATE(false, true)});
+  const auto with_filler = [&](std::size_t place, std::size_t count, char filler) {
+    return std::string(jpeg).insert(place, count, filler);
   };
-  CHECK(samples_of(with_filler(jpeg.find("\xff\xc0"), 100)) == samples_of(jpeg));
-  CHECK(samples_of(with_filler(jpeg.size() - 2, 12)) == samples_of(jpeg));
-  CHECK_THROWS_WITH(decode(with_filler(jpeg.size() - 2, 100)), ContainsSubstring("extraneous bytes"));
+  const std::size_t end = jpeg.size() - 2;
+  CHECK(samples_of(with_filler(jpeg.find("\xff\xdb"), 100, 'x')) == samples_of(jpeg));
+  CHECK(samples_of(with_filler(end, 12, 'x')) == samples_of(jpeg));
+  for (const std::size_t zeros : {64U, 100'000U}) {
+    CHECK(samples_of(with_filler(end, zeros, 0)) == samples_of(jpeg));
+    CHECK(samples_of(with_filler(end, zeros, 0).insert(end + zeros, 40, '\xff')) == samples_of(jpeg));
+  }
+  CHECK_THROWS_WITH(decode(with_filler(end, 100, 'x')), ContainsSubstring("extraneous bytes"));
+  CHECK_THROWS_WITH(decode(with_filler(end, 64, 0).insert(end, 100, 'x')),
+                    ContainsSubstring("extraneous bytes"));
+}
+
+TEST_CASE("Zeros in place of a JPEG's last pixels are no padding") {
+  bytes noise(3 * 16 * 16);
+  for (std::size_t each = 0; each < noise.size(); ++each)
+    noise[each] = static_cast<std::uint8_t>(each * each * 37 / 5);
+  std::string jpeg = encode_jpeg(16, 16, noise, {});
+  jpeg.replace(jpeg.size() - 302, 300, GENERATE(300U, 100'000U), '\0');
+  CHECK_THROWS_WITH(decode(jpeg), ContainsSubstring("Corrupt JPEG data"));
 }
 
 TEST_CASE("What is no image gets one line with its name and the cause") {

@@ -41,7 +41,7 @@ public:
     write("weights.bin", {reinterpret_cast<const char*>(weights.data()), sizeof(weights)});
     array values(onnx::TensorProto::FLOAT, {2, 1, 3});
     for (std::size_t index = 0; index < 6; ++index) values.set(index, index == 5 ? -1.0L : index);
-    write_tensor(path("x.pb"), {"", values});
+    write("x.pb", tensor_bytes({"", values}));
   }
 
   std::filesystem::path path(std::string_view name) const { return *this / name; }
@@ -145,7 +145,7 @@ TEST_CASE("an unsupported or damaged model gets one line that names the cause") 
 
 TEST_CASE("wrong inputs and options get one line too") {
   const workplace here;
-  write_tensor(here.path("long.pb"), {"x", array(onnx::TensorProto::FLOAT, {2, 1, 4})});
+  here.write("long.pb", tensor_bytes({"x", array(onnx::TensorProto::FLOAT, {2, 1, 4})}));
   here.write("cut.pb", here.read("x.pb").substr(0, 15));
   CHECK_THAT(here.refusal(""), ContainsSubstring("the input 'x' is missing"));
   CHECK_THAT(here.refusal("--input x.pb --input x.pb"), ContainsSubstring("takes 1 inputs, not 2"));
@@ -154,6 +154,17 @@ TEST_CASE("wrong inputs and options get one line too") {
   CHECK_THAT(here.refusal("--input cut.pb"), ContainsSubstring("cut.pb: not an ONNX tensor"));
   CHECK_THAT(here.refusal("--input x.pb --layout nchw"), ContainsSubstring("nchw"));
   CHECK_THAT(here.refusal("--photo x.pb"), ContainsSubstring("a photo needs a model"));
+}
+
+TEST_CASE("an output that cannot be written leaves the other files as they were") {
+  workplace here;
+  here.model.mutable_graph()->add_output()->set_name("gated");
+  create_directories(here.path("results/output_1.pb"));
+  here.write("results/output_0.pb", "old");
+  CHECK(here.run("--input x.pb --dot plan.dot") == 1);
+  CHECK_THAT(here.read("errors"), ContainsSubstring("output_1.pb: Is a directory"));
+  CHECK(here.read("results/output_0.pb") == "old");
+  CHECK_FALSE(exists(here.path("plan.dot")));
 }
 
 }  // namespace program_tests
