@@ -39,6 +39,10 @@ function(tenslet_add_program name)
   target_link_libraries(${name} PRIVATE tenslet::tenslet ${arg_LIBRARIES})
 endfunction()
 
+# About how many seconds the slowest tests take with a cold PoCL cache. ctest starts them in this order.
+set(tenslet_test_seconds resample_long=530 onnx_long=290 embedding_long=160 pool_long=115 graph_long=115
+    integers_long=95 copy_long=80 embedding=55 convolution_long=35 core_long=30 resample=25 copy=20 convolution=20 pool=20)
+
 # tenslet_add_test(NAME [HEADER_ONLY] [SOURCES file...] [LIBRARIES target...])
 #
 # Adds the Catch2 executable bin/test_NAME and the test NAME. Cases tagged [long] become the test NAME_long.
@@ -71,6 +75,11 @@ function(tenslet_add_test name)
       add_test(NAME ${name}_${tag} COMMAND test_${name} "[${tag}]" CONFIGURATIONS ${tag})
     endif()
     set_tests_properties(${name}_${tag} PROPERTIES LABELS "${name};${tag}")
+  endforeach()
+  foreach(entry IN LISTS tenslet_test_seconds)
+    if(entry MATCHES "^(${name}|${name}_long)=(.+)$")
+      set_tests_properties(${CMAKE_MATCH_1} PROPERTIES COST ${CMAKE_MATCH_2})
+    endif()
   endforeach()
 endfunction()
 

@@ -8,7 +8,5 @@ file(CONFIGURE OUTPUT shim_macros.hpp CONTENT "${macros}")
 tenslet_add_test(embedding HEADER_ONLY)
 target_include_directories(test_embedding PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(test_embedding PRIVATE "-include${CMAKE_CURRENT_SOURCE_DIR}/shim.hpp")
-# The slowest of the short tests starts first.
-set_tests_properties(embedding PROPERTIES COST 100)
 # PoCL then offers two devices.
 set_tests_properties(embedding embedding_long PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")

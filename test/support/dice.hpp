@@ -1,4 +1,4 @@
-// Seeded choices, the same with every standard library.
+// Seeded choices for drawing realistic problems.
 #pragma once
 
 #include <cmath>
@@ -8,19 +8,19 @@
 
 #include <tenslet/core/arithmetic.hpp>
 
+#include "support/draw.hpp"
+
 class dice {
 public:
   explicit dice(unsigned seed) : random_(seed) {}
 
   /// Both ends included.
-  std::int64_t between(std::int64_t least, std::int64_t most) {
-    return least + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(most - least + 1));
-  }
+  std::int64_t between(std::int64_t least, std::int64_t most) { return support::draw(random_, least, most); }
   bool one_in(std::int64_t count) { return between(1, count) == 1; }
 
   template <class Value>
   Value pick(std::initializer_list<Value> choices) {
-    return choices.begin()[random_() % choices.size()];
+    return support::pick(random_, choices);
   }
 
   /// Evenly spread over the logarithm; a multiple of 8 one time in three, and else as likely odd as even.

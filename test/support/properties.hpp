@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <random>
+#include <set>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include <tenslet/runtime/engine.hpp>
 
+#include "support/draw.hpp"
 #include "support/guarded_tensor.hpp"
 
 namespace support {
@@ -17,16 +21,6 @@ namespace support {
 inline std::mt19937 seeded(unsigned seed) {
   const char* other = std::getenv("TENSLET_TEST_SEED");
   return std::mt19937(seed + (other == nullptr ? 0U : 7919U * static_cast<unsigned>(std::stoul(other))));
-}
-
-/// From `least` to `most`, both included.
-inline std::int64_t draw(std::mt19937& random, std::int64_t least, std::int64_t most) {
-  return least + static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(most - least + 1));
-}
-
-template <class List>
-auto pick(std::mt19937& random, const List& choices) {
-  return choices[random() % std::size(choices)];
 }
 
 inline std::vector<tenslet::layout> layouts_of_rank(std::size_t rank) {
@@ -55,6 +49,25 @@ inline tenslet::descriptor with_random_spacing(std::mt19937& random, tenslet::de
   return tensor;
 }
 
+/// Two devices that run the same tests can share the pairs of problem and kernel. Each is given the other's
+/// limits: TENSLET_TEST_PARTNER="GROUP_SIZE LOCAL_BYTES". The partner gets about half of the pairs, but none
+/// that it would decline, and not the first of a kernel.
+inline bool is_left_to_partner(const tenslet::detail::problem& task, const tenslet::detail::candidate& kernel,
+                               const tenslet::kernel_choice& choice, tenslet::detail::engine& planner) {
+  const char* limits = std::getenv("TENSLET_TEST_PARTNER");
+  if (limits == nullptr) return false;
+  tenslet::device_info partner = planner.info();
+  std::istringstream words(limits);
+  REQUIRE(words >> partner.maximum_group_size >> partner.local_memory_bytes);
+  REQUIRE(partner.maximum_group_size != planner.info().maximum_group_size);
+
+  static std::set<std::string> seen;
+  if (seen.insert(choice.kernel).second) return false;
+  const bool is_even = std::hash<std::string>()(describe(task) + choice.kernel) % 2 == 0;
+  return is_even == (partner.maximum_group_size < planner.info().maximum_group_size) &&
+         plan_candidate(task, kernel, partner, choice, &planner.programs()).reason.empty();
+}
+
 /// Runs each kernel that can take a problem, whatever device it was made for, and counts the runs.
 class kernel_trials {
 public:
@@ -75,6 +88,7 @@ public:
     const bool thins = turn_ >= 0 && !all_variants && planner.info().kind == tenslet::device_kind::cpu;
 
     std::vector<tenslet::kernel_choice> choices;
+    std::set<std::size_t> left_to_partner;
     std::size_t own_choice = SIZE_MAX;
     for (const candidate& kernel : asked.candidates(task.tags())) {
       const std::string name(kernel.name);
@@ -85,6 +99,7 @@ public:
           continue;
         if (is_made_for(kernel.devices, planner.info().kind))
           own_choice = std::min(own_choice, choices.size());
+        if (is_left_to_partner(task, kernel, choice, planner)) left_to_partner.insert(choices.size());
         choices.push_back(choice);
         if (!all_variants) break;
       }
@@ -93,10 +108,12 @@ public:
 
     const auto turn = static_cast<std::size_t>(turn_);
     const std::size_t due = turn % 2 == 0 ? own_choice : turn / 2 % choices.size();
-    for (const tenslet::kernel_choice& choice : choices) {
-      if (thins && &choice != &choices[due] && runs_[choice.kernel] > 0) continue;
+    for (std::size_t each = 0; each < choices.size(); ++each) {
+      const tenslet::kernel_choice& choice = choices[each];
+      if (thins && each != due && runs_[choice.kernel] > 0) continue;
       INFO("kernel " << choice.kernel << ", variant " << choice.variant);
-      test(tenslet::prepare(test_context(), what, inputs, outputs, choice));
+      if (!left_to_partner.contains(each))
+        test(tenslet::prepare(test_context(), what, inputs, outputs, choice));
       ++runs_[choice.kernel];
     }
   }
