@@ -18,7 +18,8 @@ enum { X_FIRST, Y_FIRST, AS_PILLOW_12, AS_PILLOW_13 };
 
 // From 0 to 255.
 INLINE float nearest_level(float value) {
-  return PTX ? (float)nearest_byte(value) : (fmin(fmax(value, 0.0f), 255.0f) + ROUNDING_BIAS) - ROUNDING_BIAS;
+  return PTX ? (float)nearest_byte(value, false)
+             : (fmin(fmax(value, 0.0f), 255.0f) + ROUNDING_BIAS) - ROUNDING_BIAS;
 }
 
 INLINE float byte_result(float value) { return BYTE_RESULTS ? nearest_level(value + TIE_BREAK) : value; }

@@ -22,8 +22,9 @@ INLINE float within_unit(float value) { return fmin(fmax(value, 0.0f), 1.0f); }
 // Turns a pixel's three samples into its features, in place. Each chroma channel has a colour of its own,
 // blue for U and red for V; green lies between them. Luma from RGB goes to all three features.
 //
-// Mixed colours are bytes if the results are, and otherwise from 0 to 1: see FIRST_PASS_SCALE.
-INLINE void to_features(float* pixel, const colour_factors* factors) {
+// Mixed colours are bytes if the results are, and otherwise from 0 to 1: see FIRST_PASS_SCALE. A caller that
+// rounds and clips each of them as its result anyway can turn `rounds` off.
+INLINE void to_features(float* pixel, const colour_factors* factors, bool rounds) {
   const float scale = (BYTE_RESULTS ? 1.0f : 1.0f / 255) / SAMPLE_STEP;
   if (CHROMA_PIXEL != 0) {
     const float luma = within_unit(above(pixel[0], factors->black)) * (factors->own[0] * scale);
@@ -40,7 +41,9 @@ INLINE void to_features(float* pixel, const colour_factors* factors) {
   }
 #pragma unroll
   for (int feature = 0; MIXES_COLOURS && feature < 3; ++feature)
-    pixel[feature] = BYTE_RESULTS ? nearest_level(pixel[feature]) : within_unit(pixel[feature]);
+    pixel[feature] = !BYTE_RESULTS ? within_unit(pixel[feature])
+                     : rounds      ? nearest_level(pixel[feature])
+                                   : pixel[feature];
   const float first = pixel[0];
   if (REVERSED) pixel[0] = pixel[2], pixel[2] = first;
 }

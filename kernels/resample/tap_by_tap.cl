@@ -22,7 +22,7 @@ INLINE float sample_at(const resample_source* source, const sampler* taps, coord
         sample_of(from.samples[from.offset + taps->frame * from.frame_stride +
                                (y >> shift) * from.row_stride + (at.x >> shift) * from.pixel_stride]);
   }
-  to_features(pixel, &source->frame.factors);
+  to_features(pixel, &source->frame.factors, true);
   return at.f == 0 ? pixel[0] : at.f == 1 ? pixel[1] : pixel[2];
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Merges the CSV files of tenslet-bench and peers.py into Markdown tables, and a chart."""
+"""Merges the CSV files of tenslet-bench and of its peers into Markdown tables, and a chart."""
 
 import argparse
 import csv
@@ -11,7 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-PEER_NAMES = {"pytorch": "PyTorch", "compiled": "torch.compile", "cudnn": "cuDNN", "opencv": "OpenCV"}
+PEER_NAMES = {
+    "pytorch": "PyTorch",
+    "compiled": "torch.compile",
+    "cudnn": "cuDNN",
+    "opencv": "OpenCV",
+    "cv-cuda": "CV-CUDA",
+    "npp": "NPP",
+    "opencv-cpu": "OpenCV on the CPU",
+    "pillow": "Pillow",
+}
 STREAMING_FAMILIES = ("convert", "permute", "reorder", "resample", "pool", "fused")
 
 
@@ -58,10 +67,11 @@ def microseconds(record: dict[str, str], column: str) -> float:
     raise ValueError(f"{record['id']}: {column} is {record[column]!r}, not a positive number")
 
 
-def read_rows(tenslet: Path, peers: Path) -> list[Row]:
+def read_rows(tenslet: Path, peers: list[Path]) -> list[Row]:
     peer_times: dict[str, dict[str, float]] = defaultdict(dict)
-    for record in records(peers, "id", "peer", "time_us"):
-        peer_times[record["id"]][record["peer"]] = microseconds(record, "time_us")
+    for path in peers:
+        for record in records(path, "id", "peer", "time_us"):
+            peer_times[record["id"]][record["peer"]] = microseconds(record, "time_us")
     rows = [
         Row(
             record["id"],
@@ -123,13 +133,14 @@ def summary_table(rows: list[Row]) -> str:
 
 
 def full_table(rows: list[Row]) -> str:
+    peers = [peer for peer in PEER_NAMES if any(peer in row.peers for row in rows)]
     header = [
         "id",
         "kernel",
         "tenslet",
         "limit",
         "of the limit",
-        *PEER_NAMES.values(),
+        *(PEER_NAMES[peer] for peer in peers),
         "against the best peer",
     ]
     lines = [
@@ -139,7 +150,7 @@ def full_table(rows: list[Row]) -> str:
             duration(row.time_us),
             duration(row.limit_us if row.share_of_limit else None),
             percent(row.share_of_limit),
-            *(duration(row.peers.get(peer)) for peer in PEER_NAMES),
+            *(duration(row.peers.get(peer)) for peer in peers),
             factor(row.speedup),
         ]
         for row in rows
@@ -174,7 +185,7 @@ def draw_chart(rows: list[Row], path: Path, title: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tenslet", type=Path, help="id,kernel,time_us,limit_us")
-    parser.add_argument("peers", type=Path, help="id,peer,time_us")
+    parser.add_argument("peers", type=Path, nargs="+", help="id,peer,time_us")
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     parser.add_argument("--title", default="", help="the chart's title, such as the device's name")
     arguments = parser.parse_args()

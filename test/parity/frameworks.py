@@ -95,7 +95,9 @@ def picture(noise: np.random.Generator, size: Size, kinds: int) -> Pixels:
 def line(preset: Preset, source: str, size: Size, scale: float, given: Pixels, answer: Pixels) -> str:
     height, width, channels = np.atleast_3d(answer).shape
     numbers = " ".join(map(str, (channels, *size, height, width, scale)))
-    return f"{preset.name} {preset.options} {source} {numbers} {given.tobytes().hex()} {answer.tobytes().hex()}"
+    return (
+        f"{preset.name} {preset.options} {source} {numbers} {given.tobytes().hex()} {answer.tobytes().hex()}"
+    )
 
 
 def image_lines(preset: Preset, colours: Pixels, is_grey: bool, to: Size, scale: float) -> Iterator[str]:

@@ -127,10 +127,10 @@ TEST_CASE("a preset's regions give what a crop gives, ties included", "[long]") 
     for (std::int64_t item = 0; item < 4; ++item) {
       preprocess(mode, source, single, {.crop = regions[static_cast<std::size_t>(item)]});
       const std::vector<float> all = batch.read(), expected = single.read();
-      // Area sums up to 3x3 taps, whose weights the device rounds a few times each.
-      CHECK_THAT(std::vector(all.begin() + item * 484, all.begin() + (item + 1) * 484),
-                 Catch::Matchers::Approx(expected).epsilon(0).margin(
-                     mode == resample_mode::opencv_area ? 32 * 0x1p-24 * 255 : 0));
+      // Area gives whole levels, and near a half the two may round in opposite directions.
+      CHECK_THAT(
+          std::vector(all.begin() + item * 484, all.begin() + (item + 1) * 484),
+          Catch::Matchers::Approx(expected).epsilon(0).margin(mode == resample_mode::opencv_area ? 1 : 0));
     }
   }
 }
@@ -170,9 +170,9 @@ TEST_CASE("a list on the device settles a preset's ties as a crop does", "[kerne
                                [&](const prepared& call) {
                                  call(inputs, batch);
                                  const std::vector<float> found = batch.read();
-                                 // Area blends two pixels, by weights that are rounded a few times each.
+                                 // Area blends two pixels, and may round a half in the other direction.
                                  check_stored(host_tensor(crops.extents, {found.begin(), found.end()}), crops,
-                                              f32(), mode == opencv_area ? 32 * 0x1p-24L * 255 : 0);
+                                              f32(), mode == opencv_area ? 1 : 0);
                                });
     }
   }

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include <tenslet/api/resample.hpp>
@@ -21,18 +22,18 @@ constexpr bool has_candidates(std::initializer_list<std::string_view> names) {
 }
 
 using photo_to_planes = resampling<linear, tensor<u8, byxf>, tensor<f16, bfyx>>;
-static_assert(has_candidates<photo_to_planes>({"resample_planar", "resample_antialias",
+static_assert(has_candidates<photo_to_planes>({"resample_planar", "resample_images", "resample_antialias",
                                                "resample_interpolate", "resample_reference"}));
-static_assert(photo_to_planes::candidates[1].tiling == detail::tiling{16, 4});
-static_assert(photo_to_planes::candidates[2].tiling == detail::tiling{8, 4});
+static_assert(photo_to_planes::candidates[2].tiling == detail::tiling{16, 4});
+static_assert(photo_to_planes::candidates[3].tiling == detail::tiling{8, 4});
 static_assert(photo_to_planes::formats.view().starts_with(
     " -DINPUT_TYPE=u8 -DINPUT_RANK=4 -DINPUT_INNER_AXIS=1 -DINPUT_INNER_BLOCK=1"
     " -DINPUT_OUTER_AXIS=0 -DINPUT_OUTER_BLOCK=1"));
 
 using blocked_picks = resampling<nearest, tensor<i8, b_fs_yx_fsv16>>;
-static_assert(has_candidates<blocked_picks>({"resample_inner_features", "resample_planar", "resample_nearest",
-                                             "resample_reference"}));
-static_assert(blocked_picks::candidates[2].tiling.vector_width == 16);
+static_assert(has_candidates<blocked_picks>({"resample_inner_features", "resample_planar", "resample_images",
+                                             "resample_nearest", "resample_reference"}));
+static_assert(blocked_picks::candidates[3].tiling.vector_width == 16);
 
 static_assert(has_candidates<resampling<nearest, tensor<i64, bfyx>>>({"resample_nearest",
                                                                       "resample_reference"}));
@@ -58,7 +59,7 @@ const std::array gpu_and_cpu{
     device_info{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19, .float_lanes = 16}};
 
 /// What the docs promise.
-constexpr std::size_t most_programs = 16;
+constexpr std::size_t most_programs = 16, most_programs_for_images = 40;
 
 }  // namespace
 
@@ -77,7 +78,8 @@ TEST_CASE("preprocess keeps its mode's tag, and so dispatches at compile time") 
   using planar = tensor<f16, bfyx>;
   using picking =
       detail::dispatch<detail::preprocess_operator, static_cast<int>(nearest::value), plane, planar>;
-  static_assert(has_candidates<picking>({"resample_planar", "resample_interpolate", "resample_reference"}));
+  static_assert(has_candidates<picking>(
+      {"resample_planar", "resample_images", "resample_interpolate", "resample_reference"}));
 
   const frame_format format{pixel_format::nv12, 64, 48};
   CHECK(preprocess<nearest>(format).request_for<plane, planar>().candidates == &picking::list);
@@ -89,7 +91,8 @@ TEST_CASE("the device and the filter choose the kernel, and the others say why n
   const descriptor photo{u8(), byxf(), {1, 3, 1080, 1920}}, input{f16(), bfyx(), {1, 3, 224, 224}};
   const device_info gpu, cpu{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19};
   CHECK(decide(resample<linear>(), photo, input, cpu).kernel == "resample_planar");
-  CHECK(decide(resample<like::pillow_bilinear>(), photo, input, gpu).kernel == "resample_antialias");
+  CHECK(decide(resample<like::pillow_bilinear>(), photo, input, gpu).kernel == "resample_images");
+  CHECK(decide(resample<linear>({.antialias = true}), photo, input, gpu).kernel == "resample_antialias");
   const detail::decision made = decide(resample<linear>(), photo, input, gpu);
   CHECK(made.kernel == "resample_interpolate");
   CHECK_THAT(made.remarks, ContainsSubstring("resample_planar: is made for CPUs") &&
@@ -122,14 +125,18 @@ TEST_CASE("a thousand sizes need few programs, even if the features change too",
   for (const device_info& device : gpu_and_cpu) {
     for (const resample_mode mode : {nearest, linear, cubic, area}) {
       for (auto [from, to] : kinds) {
+        // The kernels for 8-bit images are built for the number of channels.
         std::set<std::string> programs;
+        std::map<std::int64_t, std::set<std::string>> for_images;
         for (int round = 0; round < 1000; ++round) {
           from.extents = to.extents = {draw(random, 1, 4), draw(random, 1, round % 3 == 0 ? 64 : 4)};
           for (descriptor* each : {&from, &to, &from, &to})
             each->extents.push_back(draw(random, 1, round % 8 == 0 ? 400 : 32));
-          programs.insert(program_for(mode, from, to, device));
+          const bool is_image = size_of(from.type) == 1 && from.extents[1] <= 4;
+          (is_image ? for_images[from.extents[1]] : programs).insert(program_for(mode, from, to, device));
         }
         INFO(name_of(mode) << " from " << to_string(from) << " to " << to_string(to));
+        for (const auto& [channels, own] : for_images) CHECK(own.size() <= most_programs_for_images);
         CHECK(programs.size() <= most_programs);
       }
     }

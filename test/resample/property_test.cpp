@@ -74,6 +74,9 @@ TEST_CASE("every resample kernel takes any types, layouts and spacing", "[kernel
                    round % 5 == 2);
     ++round;
   }
+  // Few of the layouts are images.
+  check_resample(trials.next_turn(), random, resample_mode::cubic, {}, {u8(), b_fs_yx_fsv4(), {2, 3, 9, 21}},
+                 {i16(), bfyx(), {2, 3, 6, 30}}, true);
   trials.check_every_kernel_ran();
 }
 

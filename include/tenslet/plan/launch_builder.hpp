@@ -79,6 +79,7 @@ public:
   }
 
   std::int64_t group_count() const { return launch_.groups; }
+  std::int64_t group_size() const { return launch_.group_size; }
 
   /// The launch depends on constants alone, so a prepared operation runs it once.
   launch_builder& set_up() {

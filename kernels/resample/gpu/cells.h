@@ -5,6 +5,9 @@
 
 #include "common/index.cl"
 
+// Where items work out their windows, so many share those of their rows. See SHARES_ROWS in row_windows.cl.
+enum { ROW_TEAM = 8 };
+
 typedef struct {
   local uint4* memory;
   index_t group_strips, all_strips;

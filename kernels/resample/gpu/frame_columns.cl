@@ -57,7 +57,7 @@ INLINE void load_samples(float* samples, const resample_source* source, index_t 
                            ? sample_of(chroma_byte(chroma, channel - plane))
                            : pixel_sample(start.channel[0], row, channels[0].row_stride, tap, channel);
   }
-  to_features(samples, &source->frame.factors);
+  to_features(samples, &source->frame.factors, true);
 }
 
 INLINE void touch_row(const resample_source* source, index_t z, index_t y, column_start start) {

@@ -9,6 +9,7 @@
 #include "resample/gpu/interpolate_arguments.h"
 #include "resample/gpu/remake_cell.cl"
 #include "resample/gpu/row_filter.cl"
+#include "resample/gpu/row_windows.cl"
 
 // Makes `rows` hold the window that starts at `first`, given that it holds the one at *top.
 INLINE void slide_window(float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter, int first) {
@@ -30,20 +31,22 @@ INLINE void slide_window(float rows[KEPT_TAPS][LANES], int* top, const row_filte
 
 // The second pass: one output row, from the rows under `along_y`.
 INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter,
-                          window along_y) {
+                          window_down along_y) {
   float weights[KEPT_TAPS], carried[LANES] = {0.0f};
 #pragma unroll
-  for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = fixed_weight(filter->taps, along_y, tap);
+  for (int tap = 0; tap < KEPT_TAPS; ++tap) weights[tap] = weight_down(filter->taps, along_y, tap);
   if (TAPS != 0) slide_window(rows, top, filter, along_y.first);
   if (TAPS == 0) filter_row(rows[0], filter, along_y.first);
 #pragma unroll
   for (int tap = 0; tap < KEPT_TAPS; ++tap)
     add_tap(sums, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
-  for (int tap = KEPT_TAPS; tap < along_y.taps; ++tap) {
+#if TAPS == 0
+  for (int tap = 1; tap < along_y.taps; ++tap) {
     filter_row(rows[0], filter, along_y.first + tap);
     add_tap(sums, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
     carry_at(tap, carried, sums, LANES);
   }
+#endif
   add_carried(carried, sums, LANES);
 }
 
@@ -83,23 +86,23 @@ INLINE void fill_row(view output, const cell* own, int y, float4 fill, const epi
 // Zeroes the block tail behind the three features of a whole pixel.
 INLINE void zero_pixel_tails(global output_type* output, view tensor, const cell* own) {
   coordinate tail = lane_coordinate(own, 0, own->plane.y);
-  for (; tail.y < own->y_end; ++tail.y) {
+  for (; own->in_row[0] && tail.y < own->y_end; ++tail.y) {
     for (tail.f = 3; tail.f < tensor.stored.f; ++tail.f) output[output_offset(tensor, tail)] = 0;
   }
 }
 
 // Multiplies every tap by its weight, even by 0. Returns whether a sum was not finite: see remake_cell.cl.
-INLINE bool filter_cell(resample_source source, sampler taps, view output, cell own, float4 fill,
-                        bool is_read_ahead, const epilogue_state* fused) {
+INLINE bool filter_cell(resample_source source, sampler taps, const local row_window* team_windows,
+                        view output, cell own, float4 fill, bool is_read_ahead, const epilogue_state* fused) {
   // An item that lies in a letterbox's upper or lower border looks no column up.
   const window layers = window_at(&taps, AXIS_Z, own.plane.z, 0);
   int y = own.plane.y;
-  window along_y = window_at(&taps, AXIS_Y, y, TAPS);
+  window_down along_y = window_of_row(&taps, team_windows, (int)own.plane.y, y);
 #pragma unroll 1
   while (HAS_FILL && layers.coverage * along_y.coverage == 0.0f) {
     fill_row(output, &own, y, fill, fused);
     if (++y == own.y_end) return false;
-    along_y = window_at(&taps, AXIS_Y, y, TAPS);
+    along_y = window_of_row(&taps, team_windows, (int)own.plane.y, y);
   }
 
   row_filter filter = {.source = &source, .taps = &taps, .layers = layers};
@@ -143,7 +146,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, view output, cell 
     }
     store_row(output, &own, y, values, fused);
     if (++y == own.y_end) return is_nan(probe);
-    along_y = window_at(&taps, AXIS_Y, y, TAPS);
+    along_y = window_of_row(&taps, team_windows, (int)own.plane.y, y);
   }
 }
 
@@ -153,12 +156,15 @@ KERNEL void resample_interpolate(resample_interpolate_arguments given, const epi
   const destination base = destination_of(given.output, given.grid);
   read_ahead(streamed_buffer(&source), given.stream);
   cell own;
-  if (find_cell(&own, given.grid, output_view, base)) {
-    const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
+  const bool has_cell = find_cell(&own, given.grid, output_view, base);
+  const sampler taps = sampler_for(given.windows, own.plane.b < output_view.extent.b ? own.plane.b : 0);
+  const local row_window* team_windows = share_rows(given, &taps, own.plane.y);
+  if (has_cell) {
     const bool is_read_ahead = READS_ONE_STREAM && given.stream.groups > 0;
     const bool needs_rare_path =
         filters_y_first(&taps) ||
-        (filter_cell(source, taps, output_view, own, given.fill, is_read_ahead, fused) && input_is_float);
+        (filter_cell(source, taps, team_windows, output_view, own, given.fill, is_read_ahead, fused) &&
+         input_is_float);
     if (RUN_FORM == WHOLE_PIXELS && OUTPUT_INNER_BLOCK > 1) zero_pixel_tails(given.output, output_view, &own);
     if (needs_rare_path) remake_cell(source, given.windows, given.grid, output_view, base, given.fill, fused);
   }

@@ -1,4 +1,6 @@
 // The arguments of resample_interpolate.
+//
+// SHARES_ROWS  see row_windows.cl
 #pragma once
 
 #include "common/output.cl"
@@ -6,6 +8,12 @@
 #include "resample/gpu/cells.h"
 #include "resample/source.h"
 #include "resample/windows/sampler.h"
+
+// The window of an output row, which has at most four taps.
+typedef struct {
+  int first;
+  float coverage, weights[4];
+} row_window;
 
 typedef struct {
   resample_source source;
@@ -15,4 +23,7 @@ typedef struct {
   resample_windows windows;
   float4 fill;
   input_stream stream;
+#if SHARES_ROWS
+  local row_window* row_windows;  // One for each item.
+#endif
 } resample_interpolate_arguments;

@@ -124,6 +124,12 @@ INLINE window unit_window(int taps) {
 // The window has `taps` taps, or as many as it needs if that is 0. Its coverage is the share of the weights
 // that falls inside the input.
 INLINE window window_around(placed_filter filter, int taps, int fixed_taps) {
+  // Beyond the middle of an edge pixel, a triangle gives that pixel. Stopping it there keeps to the quick
+  // path.
+  if (FILTER == TRIANGLE && fixed_taps != 0 && filter.length > 1) {
+    filter.lean = filter.whole < 0 ? -0.5f : filter.whole > filter.length - 2 ? 0.5f : filter.lean;
+    filter.whole = clamp(filter.whole, 0, filter.length - 2);
+  }
   window made = {.taps = taps, .coverage = 1.0f, .filter = filter, .normalizer = 1.0f};
   const float lobes = FILTER == CUBIC ? 2.0f : FILTER == LANCZOS ? 3.0f : 1.0f;
   const float reach = filter.is_box ? 0.5f * filter.width : filter.width * lobes - 0.5f;

@@ -1,8 +1,6 @@
 """What a worker process does: compile, check and time one form of a workload."""
 
 import fcntl
-import statistics
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +10,7 @@ import torch
 from torch import Tensor
 
 from peer import cudnn
+from peer.timing import time_us
 from peer.workloads import FORMS, Pooling
 
 
@@ -77,19 +76,6 @@ def check_same_work(result: Tensor, expected: Tensor) -> None:
     ).abs().mean() / expected.float().abs().mean()
     if not error < 0.02:
         raise RuntimeError(f"differs from PyTorch by {error:.1%} on average")
-
-
-def time_us(launch: Callable[[], object], finish: Callable[[], None], calls: int) -> float:
-    """The median of 5 batches of back-to-back calls, by the host's clock, after one more to warm up."""
-    batches = []
-    for _ in range(6):
-        finish()
-        start = time.perf_counter()
-        for _ in range(calls):
-            launch()
-        finish()
-        batches.append((time.perf_counter() - start) / calls * 1e6)
-    return statistics.median(batches[1:])
 
 
 def measure(settings: Settings, form: int, peer: str) -> float:

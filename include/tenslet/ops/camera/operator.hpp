@@ -13,8 +13,8 @@ namespace detail {
 
 struct preprocess_operator : preprocess_definition {
   using preprocess_definition::preprocess_definition;
-  using kernels =
-      kernel_list<resample_planar, resample_antialias, resample_interpolate_frames, resample_reference>;
+  using kernels = kernel_list<resample_planar, resample_images, resample_antialias,
+                              resample_interpolate_frames, resample_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {

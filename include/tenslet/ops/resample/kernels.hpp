@@ -76,6 +76,23 @@ struct resample_interpolate_frames : resample_interpolate {
   }
 };
 
+/// For 8-bit planes, and pixels of up to four channels. Rows pass through local memory on their way in and
+/// out.
+struct resample_images : tuned_resample_kernel {
+  static constexpr std::string_view name = "resample_images";
+  static constexpr suits devices = suits::gpus;
+  /// Three widths of cell, each with two heights of tile.
+  static constexpr int variants = 6;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    if (tags.input.layout.rank() != 4 || tags.output.layout.rank() != 4) return "is for two spatial axes";
+    if (tags.input.bytes() != 1) return "is for 8-bit input";
+    return tuned_resample_kernel::refusal(tags);
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// For shrinking with a widened filter, where reading is most of the work. Every load is wide, whatever the
 /// ratio and the alignment.
 struct resample_antialias : tuned_resample_kernel {
@@ -150,6 +167,7 @@ struct resample_reference : kernel_defaults {
 #include <tenslet/ops/resample/cpu/inner_features.ipp>
 #include <tenslet/ops/resample/cpu/planar.ipp>
 #include <tenslet/ops/resample/gpu/antialias.ipp>
+#include <tenslet/ops/resample/gpu/images.ipp>
 #include <tenslet/ops/resample/gpu/interpolate.ipp>
 #include <tenslet/ops/resample/gpu/nearest.ipp>
 #include <tenslet/ops/resample/reference.ipp>

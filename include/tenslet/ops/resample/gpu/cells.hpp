@@ -13,33 +13,29 @@
 
 namespace tenslet::detail {
 
-/// The forms that a kernel allows its cells. Each form is a program of its own.
-struct cell_forms {
-  /// The taps of a window: 1 for nearest, and 0 if they are known only at run time.
-  int taps = 1;
-  bool whole_pixels = true, channel_runs = true, short_channel_runs = true, other_runs = true;
-};
-
 /// A variant's remainder by 4 chooses the height of the cells, and its quotient their `cell_shape`.
 class cell_layout {
 public:
-  cell_layout(const resample_job& job, const problem& task, const target& where, const cell_forms& allowed)
+  /// `taps` are those of a window: 1 for nearest, and 0 if they are known only at run time.
+  cell_layout(const resample_job& job, const problem& task, const target& where, int taps)
       : input_(task.input()),
         output_(task.output()),
         addresses_(output_),
         inner_(output_.layout.innermost()),
         where_(where),
         shape_(static_cast<cell_shape>(where.variant / 4)),
-        taps_(allowed.taps),
+        taps_(taps),
         // A CPU's buffer may be the application's memory, aligned in no way.
         may_align_(where.device.kind == device_kind::gpu || where.forced) {
-    if (job.frame || (allowed.whole_pixels && takes_whole_pixels())) {
+    if (job.frame || takes_whole_pixels()) {
       take_whole_pixels(job);
     } else {
-      take_runs(allowed);
+      take_runs();
     }
     planes_ = addresses_[channel_axis_ == axis::b ? axis::f : axis::b].stored();
     items_per_row_ = ceil_divide(row_length(), width_ * (form_ == run_form::whole_pixels ? 1 : slots_));
+    shares_rows_ = job.regions && taps_ != 0 && !staged_;
+    if (shares_rows_) items_per_row_ = round_up(items_per_row_, kernel::ROW_TEAM);
     const bool is_wide =
         std::max(addresses_.buffer_size(), addressing(input_).buffer_size()) > narrow_index_limit;
     rows_ = rows_per_item((staged_ && !has_whole_pixels()) || !job.has_tables() || is_wide,
@@ -52,6 +48,8 @@ public:
   }
   int width() const { return width_; }
   bool has_whole_pixels() const { return form_ == run_form::whole_pixels; }
+  /// See SHARES_ROWS in kernels/resample/gpu/row_windows.cl.
+  bool shares_rows() const { return shares_rows_; }
   bool has_runs_along_x() const { return form_ == run_form::along_x && width_ > 1; }
 
   /// Whether the cells follow one another as the input does in memory.
@@ -83,7 +81,11 @@ public:
                                .pixel = is_known ? pixel : 0,
                                .staged = staged_});
     if (staged_) return add_staged(launch);
-    launch.items(items_per_row_ * all_strips(rows_), where_.profile().small_group).fixed_group_size();
+    const std::int64_t items = items_per_row_ * all_strips(rows_), group = where_.profile().small_group;
+    const std::int64_t whole_teams =
+        std::min(group, where_.device.maximum_group_size / kernel::ROW_TEAM * kernel::ROW_TEAM);
+    (shares_rows_ ? launch.groups(ceil_divide(items, whole_teams), whole_teams) : launch.items(items, group))
+        .fixed_group_size();
     return grid(items_per_row_, 1, rows_);
   }
 
@@ -137,7 +139,7 @@ private:
     if (staged_) width_ = 2;
   }
 
-  void take_runs(const cell_forms& allowed) {
+  void take_runs() {
     channel_axis_ = inner_.along == axis::b ? axis::b : axis::f;
     const std::int64_t stored = addresses_[channel_axis_].stored();
     channels_ = inner_.along != channel_axis_ ? 1 : inner_.block > 1 ? inner_.block : stored;
@@ -146,8 +148,8 @@ private:
     const int widest =
         may_align_ ? std::max(1, where_.tiling.vector_width >> (shape_ == cell_shape::narrower ? 1 : 0)) : 1;
     const int runs = shape_ == cell_shape::wider ? 2 : 1;
-    const int shortest = std::max(2, allowed.short_channel_runs ? std::min(8 / bytes(), widest) : widest);
-    for (int width = widest; allowed.channel_runs && width >= shortest; width /= 2) {
+    const int shortest = std::max(2, std::min(8 / bytes(), widest));
+    for (int width = widest; width >= shortest; width /= 2) {
       if (!loads_runs(width) || !is_worth_packing(width)) continue;
       form_ = run_form::along_channels, width_ = width, slots_ = runs;
       return;
@@ -159,7 +161,7 @@ private:
                                                            : taps_ == 1             ? std::max(4, 8 / bytes())
                                                                                     : 8);
     const int width = std::min(widest, shape_ == cell_shape::narrower ? std::max(1, usual / 2) : usual);
-    const bool has_runs = allowed.other_runs && taps_ != 0 && width > 1 && fills_rows(width);
+    const bool has_runs = taps_ != 0 && width > 1 && fills_rows(width);
     const std::int64_t row_bytes = row_length() * bytes();
     const bool wants_stage =
         !has_runs || (row_bytes % where_.profile().sector_bytes != 0 && row_bytes < short_row_bytes);
@@ -229,8 +231,10 @@ private:
     const std::int64_t wanted =
         std::array{usual, usual / 2, usual * 2, usual * 4}[static_cast<std::size_t>(where_.variant % 4)];
     const std::int64_t wanted_items =
-        where_.device.compute_units * (where_.forced ? 1 : where_.profile().resident_items);
-    return even_rows(std::clamp<std::int64_t>(items_per_row_ * all_strips(1) / wanted_items, 1, wanted));
+        where_.device.compute_units *
+        (where_.forced ? 1 : where_.profile().resident_items / (shares_rows_ ? 4 : 1));
+    const std::int64_t most = shares_rows_ ? std::min<std::int64_t>(wanted, kernel::ROW_TEAM) : wanted;
+    return even_rows(std::clamp<std::int64_t>(items_per_row_ * all_strips(1) / wanted_items, 1, most));
   }
 
   /// At most `most` rows, in strips of nearly equal height.
@@ -297,7 +301,7 @@ private:
   run_form form_ = run_form::along_x;
   axis channel_axis_ = axis::f;
   int width_ = 1, slots_ = 1;
-  bool staged_ = false;
+  bool staged_ = false, shares_rows_ = false;
   std::int64_t channels_ = 1, groups_ = 1, planes_ = 1, items_per_row_ = 0, rows_ = 1;
 };
 

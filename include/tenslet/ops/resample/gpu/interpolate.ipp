@@ -15,26 +15,8 @@ namespace tenslet::detail {
 namespace for_resample_interpolate {
 
 struct constants {
-  TENSLET_CONSTANTS(pace, cuts_words, prefetches);
+  TENSLET_CONSTANTS(pace, cuts_words, prefetches, shares_rows);
 };
-
-/// Whether the length of a pixel is an extent of the tensor, as in byxf, rather than a fact of its layout.
-inline bool has_free_pixels(const descriptor& tensor) { return tensor.layout.innermost() == level(axis::f); }
-
-/// Each form of cell is a program of its own, and sizes alone should call for few programs. Two cases already
-/// need more than others: free pixels, whose forms depend on the number of features, and filters that widen,
-/// which also use resample_antialias. These give up the forms that gain least.
-inline cell_forms few_forms(const resample_job& job, const problem& task, int taps, int pace) {
-  const bool widens = job.rule.widens();
-  const level to = task.output().layout.innermost();
-  const bool spares_runs =
-      has_free_pixels(task.input()) && (to.along == axis::x ? pace == 0 : widens && to.block == 1);
-  return {.taps = taps,
-          .whole_pixels = taps != 0,
-          .channel_runs = taps != 0 || widens,
-          .short_channel_runs = !widens,
-          .other_runs = job.has_tables() && !spares_runs};
-}
 
 /// Whether to load 8-bit pixels as wider words. A pixel of two or four bytes must be aligned. A pixel of
 /// three is cut out of the words around it, so the buffer and its rows must be whole words. That pays only
@@ -65,11 +47,9 @@ TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const ta
                                                                   : !job.rule.widens());
   const int taps = is_natural ? natural : 0;
   const int pace = is_natural && sampler.has_tables() ? sampler.table(axis::x).pace() : 0;
-  const cell_layout cells(job, task, where,
-                          where.forced ? cell_forms{.taps = taps} : few_forms(job, task, taps, pace));
+  const cell_layout cells(job, task, where, taps);
   if (cells.is_too_large()) return decline("would need 2^31 items");
 
-  const int most_pace = job.rule.widens() || has_free_pixels(task.input()) ? 1 : 2;  // See `few_forms`.
   const bool cuts_words =
       is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
   // An item that works out its own windows, or cuts words for a single pixel, is limited by its instructions
@@ -86,11 +66,16 @@ TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const ta
       .grid = grid,
       .windows = sampler.add_to(launch, steps),
       .fill = job.fill,
-      .stream = sampler.stream(where, launch.group_count(), cells.follows_input())};
+      .stream = sampler.stream(where, launch.group_count(), cells.follows_input()),
+      .row_windows =
+          cells.shares_rows()
+              ? std::optional(local_bytes(launch.group_size() * std::int64_t{sizeof(kernel::row_window)}))
+              : std::nullopt};
   launch
-      .constants(constants{.pace = cells.has_runs_along_x() ? std::min(pace, most_pace) : 0,
+      .constants(constants{.pace = cells.has_runs_along_x() ? pace : 0,
                            .cuts_words = cuts_words,
-                           .prefetches = prefetches})
+                           .prefetches = prefetches,
+                           .shares_rows = cells.shares_rows()})
       .fuse(task, {.aligned_runs = cells.has_aligned_operands(task.fused)})
       .finish(given);
   return steps;

@@ -13,7 +13,7 @@ namespace tenslet::detail {
 
 TENSLET_INLINE planning resample_nearest::plan(const problem& task, const target& where) {
   const resample_job job = task.as<resampler>().job(task);
-  const cell_layout cells(job, task, where, {});
+  const cell_layout cells(job, task, where, 1);
   if (cells.is_too_large()) return decline("would need 2^31 items");
   job_sampler sampler(job, task, 1);
   sampler.allow_subnormal_samples(where.device);

@@ -56,6 +56,17 @@ public:
                                 : formulas_.back().advance_over(end - 1 - begin));
   }
 
+  /// Whether plain sums could be off by 10^-5 of the range, which takes 168 roundings. The terms of z and y
+  /// multiply, since some kernels add them up in one sum.
+  bool has_long_sums() const {
+    if (job_.regions) return job_.rule.widens();
+    const resample_job::item& item = job_.items.front();
+    const auto terms = [&](std::size_t which) {
+      return item.axes[which].length > 1 ? item.filter(job_.rule, which).breadth() : 1;
+    };
+    return !job_.rule.picks() && terms(0) * terms(1) + terms(2) > 128;
+  }
+
   /// For kernels that can do so, turns SUBNORMAL_SAMPLES on where it pays. A CPU takes a hundred cycles to
   /// multiply a subnormal.
   void allow_subnormal_samples(const device_info& device) {
@@ -65,13 +76,12 @@ public:
   }
 
   /// Likewise for PTX.
-  void allow_vendor_instructions(const target& where) {
-    ptx_ = addressing(task_.input())[axis::y].stride <= UINT32_MAX && where.takes(instruction_set::addresses);
+  void allow_vendor_instructions(const target& where, instruction_set needed = instruction_set::addresses) {
+    ptx_ = addressing(task_.input())[axis::y].stride <= UINT32_MAX && where.takes(needed);
   }
 
-  /// Adds the options of kernels/resample/samples.cl and of all that it includes, and returns the argument.
-  kernel::resample_windows add_to(launch_builder& launch, plan& steps) const {
-    const sampling_rule& rule = job_.rule;
+  /// Those of kernels/resample/samples.cl.
+  void add_options(launch_builder& launch) const {
     launch.constants(sampling_constants{.has_tables = has_tables_,
                                         .has_regions = job_.regions.has_value(),
                                         .has_fill = job_.has_fill,
@@ -81,6 +91,12 @@ public:
                                         .ptx = ptx_,
                                         .long_sums = has_long_sums()});
     launch.constants(byte_constants_of(job_));
+  }
+
+  /// Adds those options and the sampler's, and returns the argument.
+  kernel::resample_windows add_to(launch_builder& launch, plan& steps) const {
+    const sampling_rule& rule = job_.rule;
+    add_options(launch);
     if (!has_tables_) {
       launch.constants(weight_constants{.filter = static_cast<int>(rule.filter),
                                         .widens = rule.widens(),
@@ -183,17 +199,6 @@ private:
                   each.ratio() <= static_cast<double>(taps(which));
     }
     return reads_all;
-  }
-
-  /// Whether plain sums could be off by 10^-5 of the range, which takes 168 roundings. The terms of z and y
-  /// multiply, since some kernels add them up in one sum.
-  bool has_long_sums() const {
-    if (job_.regions) return job_.rule.widens();
-    const resample_job::item& item = job_.items.front();
-    const auto terms = [&](std::size_t which) {
-      return item.axes[which].length > 1 ? item.filter(job_.rule, which).breadth() : 1;
-    };
-    return !job_.rule.picks() && terms(0) * terms(1) + terms(2) > 128;
   }
 
   const resample_job& job_;

@@ -51,6 +51,25 @@ public:
     return real(position, kernel::ENTRY_WEIGHTS + tap);
   }
 
+  std::int64_t positions() const { return static_cast<std::int64_t>(words_.size() / index_of(1)); }
+  /// The weight of an input position under the window.
+  float weight_at(std::int64_t position, std::int64_t input) const {
+    return weight(position, input - first(position));
+  }
+
+  struct range {
+    std::int64_t begin = 0, end = 0;
+  };
+
+  /// The input positions of a window, from the first that has a weight to the last. {0, 0} if none has.
+  range weighted(std::int64_t position) const {
+    range taps{0, taps_};
+    while (taps.end > 0 && weight(position, taps.end - 1) == 0) --taps.end;
+    if (taps.end == 0) return {};
+    while (weight(position, taps.begin) == 0) ++taps.begin;
+    return {first(position) + taps.begin, first(position) + taps.end};
+  }
+
   /// Weights are whole multiples of 2 to the minus this. 0 if they are any floats.
   int fraction_bits() const { return fraction_bits_; }
 

@@ -1,0 +1,120 @@
+// Which program of resample_images a problem needs. kernels/resample/gpu/images.cl and the files that it
+// includes explain each option.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include <tenslet/ops/resample/gpu/image_columns.hpp>
+#include <tenslet/ops/resample/job.hpp>
+#include <tenslet/plan/launch_builder.hpp>
+
+namespace tenslet::detail::for_resample_images {
+
+/// Stages and tables are counted in these.
+inline constexpr std::int64_t chunk_bytes = 16;
+/// Groups are whole teams of this many items.
+inline constexpr std::int64_t team_items = 32;
+
+struct pixel_constants {
+  TENSLET_CONSTANTS(pixel, features, packed, aligned);
+
+  std::int64_t output_planes() const { return packed != 0 ? 1 : features; }
+  std::int64_t output_pixel() const { return packed != 0 ? features : 1; }
+};
+
+struct filter_constants {
+  TENSLET_CONSTANTS(taps, limbs, copies, scatters, depth, pixels);
+};
+
+/// Whether every row of every plane starts a chunk.
+inline bool has_aligned_rows(const descriptor& tensor, bool is_interleaved) {
+  const addressing addresses(tensor);
+  std::int64_t offsets = addresses.origin() | addresses[axis::y].stride;
+  for (const axis which : {axis::b, axis::f}) {
+    const axis_addressing& along = addresses[which];
+    if (along.extent > 1 && (which == axis::b || !is_interleaved))
+      offsets |= along.stride | (along.block > 1 ? along.lane_stride : 0);
+  }
+  return offsets % chunk_bytes == 0;
+}
+
+/// `features` is 0 unless the input has planes, or pixels of up to four bytes that hold all its features, and
+/// the output's rows have neither gaps nor block tails.
+inline pixel_constants pixels_of(const resample_job& job, const problem& task) {
+  const addressing from(task.input()), to(task.output());
+  const axis_addressing& channels = from[axis::f];
+  const std::int64_t pixel = from[axis::x].stride;
+  const bool is_one_run =
+      channels.block == 1 || (channels.pad_begin == 0 && channels.extent <= channels.block);
+  const bool is_interleaved =
+      job.frame || (pixel > 1 && task.input().layout.innermost().along == axis::f && is_one_run);
+  const std::int64_t features = is_interleaved ? to[axis::f].extent : 1;
+  const bool is_packed =
+      features > 1 && to[axis::x].stride == features && task.output().layout.innermost() == level(axis::f);
+  const bool is_image = pixel <= (is_interleaved ? 4 : 1) && (is_packed || to[axis::x].stride == 1) &&
+                        stored_count(task.output()) == element_count(task.output().extents);
+  return {.pixel = pixel,
+          .features = is_image ? features : 0,
+          .packed = is_packed,
+          .aligned = std::ranges::all_of(
+              task.inputs, [&](const descriptor& plane) { return has_aligned_rows(plane, is_interleaved); })};
+}
+
+/// Whether each output position is wholly the fill value, or not at all.
+inline bool has_sharp_margins(const window_table& windows) {
+  for (std::int64_t position = 0; position < windows.positions(); ++position) {
+    if (windows.coverage(position) != 0 && windows.coverage(position) != 1) return false;
+  }
+  return true;
+}
+
+/// Whether each output position is one input position, or the fill value.
+inline bool only_copies(const window_table& windows) {
+  for (std::int64_t position = 0; position < windows.positions(); ++position) {
+    const auto [begin, end] = windows.weighted(position);
+    if (windows.coverage(position) != 0 && (end != begin + 1 || windows.weight_at(position, begin) != 1))
+      return false;
+  }
+  return true;
+}
+
+/// Each length of window is a program of its own, so there are only a few.
+inline std::int64_t kept_taps(std::int64_t needed) {
+  for (const std::int64_t taps : {1, 2, 4, 6, 8, 12, 24}) {
+    if (taps >= needed) return taps;
+  }
+  return kernel::MOST_KEPT_TAPS;
+}
+
+/// An item makes about eight bytes of a row, which spreads the cost of a step. It makes fewer where its
+/// registers would not hold their weights and rows, and half as many where a row would leave half a team
+/// idle. A variant's remainder by 3 halves or doubles that.
+inline std::int64_t pixels_for(const problem& task, const pixel_constants& image, std::int64_t taps,
+                               std::int64_t depth, int variant) {
+  constexpr std::int64_t wanted_bytes = 8, most_weights = 16, most_held_values = 32;
+  const std::int64_t most = std::min({wanted_bytes / (image.features * size_of(task.output().type)),
+                                      most_weights / taps, most_held_values / (image.features * depth)});
+  auto pixels = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(most)));
+  if (pixels > 2 && 2 * task.output().extents[3] <= pixels * team_items) pixels /= 2;
+  pixels = std::max<std::int64_t>(pixels, 1);
+  return variant % 3 == 0 ? pixels : variant % 3 == 1 ? ceil_divide(pixels, 2) : 2 * pixels;
+}
+
+inline filter_constants filter_for(const resample_job& job, const problem& task, const pixel_constants& image,
+                                   const image_columns& columns, const window_table& along_y, int variant) {
+  const bool copies = only_copies(columns.windows()) && only_copies(along_y);
+  const bool sums_integers = columns.windows().fraction_bits() != 0 && !job.mixes_colours() && !copies;
+  const std::int64_t depth = copies ? 1 : job.rule.natural_taps(),
+                     taps = kept_taps(std::max(columns.taps(), depth));
+  return {.taps = taps,
+          .limbs = !sums_integers                        ? 0
+                   : job.rule.like == arithmetic::pillow ? 2
+                                                         : 1,
+          .copies = copies,
+          .scatters = depth > 1 && job.along(axis::y).ratio() >= 1,
+          .depth = depth,
+          .pixels = pixels_for(task, image, taps, depth, variant)};
+}
+
+}  // namespace tenslet::detail::for_resample_images

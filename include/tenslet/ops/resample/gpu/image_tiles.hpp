@@ -1,0 +1,164 @@
+// Cuts an output into the tiles of resample_images, and shares a group's local memory out.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <tenslet/ops/resample/gpu/image_form.hpp>
+
+namespace tenslet::detail::for_resample_images {
+
+/// A variant's quotient by 3 doubles the height of the tiles.
+class tile_layout {
+public:
+  tile_layout(const resample_job& job, const problem& task, const target& where, const pixel_constants& image,
+              const filter_constants& filter, const image_columns& columns)
+      : image_(image),
+        to_(task.output()),
+        chroma_planes_(std::ssize(task.inputs) - 1),
+        output_chunk_(chunk_bytes / size_of(task.output().type)) {
+    const std::int64_t most_bytes =
+        std::min(where.device.local_memory_bytes * 3 / 4, where.profile().most_stage_bytes);
+    std::int64_t most_items =
+        std::min(where.profile().large_group, where.device.maximum_group_size) / team_items * team_items;
+    do {
+      cut_rows(filter.pixels, where.profile().small_group, most_items);
+      measure_lines(columns);
+      most_items = items_ / 2 / team_items * team_items;
+    } while (most_items > 0 && 4 * line_bytes() > most_bytes);
+
+    const double ratio = job.along(axis::y).ratio();
+    const double lines_for_row =
+        job.rule.widens() ? ratio : std::min(ratio, static_cast<double>(filter.depth));
+    cut_bands(lines_for_row, std::min(std::max(items_ * item_stage_bytes, 4 * line_bytes()), most_bytes));
+    cut_strips(lines_for_row, filter.depth, where);
+  }
+
+  std::int64_t items() const { return items_; }
+  std::int64_t band_lines() const { return band_lines_; }
+  std::int64_t band_rows() const { return band_rows_; }
+
+  kernel::image_grid grid() const {
+    return {.segments = segments(),
+            .strips = strips(),
+            .feature_groups = to_[axis::f].extent / image_.features,
+            .segment = segment_,
+            .rows = rows_};
+  }
+  std::int64_t count() const { return segments() * strips() * planes(); }
+
+  struct stages {
+    kernel::image_stage lines, chroma_lines, results;
+    std::int64_t bytes;
+  };
+
+  /// They follow the schedule, which takes `start` chunks. Windows of `runs` runs may read past their line.
+  stages stages_from(std::int64_t start, std::int64_t runs) const {
+    const kernel::image_stage lines =
+        stage_at(start, band_lines_, line_ * chunk_bytes, chunk_bytes, band_lines_, line_);
+    const kernel::image_stage chroma =
+        stage_at(start + lines.plane_size, band_lines_, chroma_line_ * chunk_bytes, chunk_bytes, band_lines_,
+                 chroma_line_);
+    const std::int64_t lines_end = chroma.start + chroma_planes_ * chroma.plane_size +
+                                   ceil_divide(4 * (runs * image_.pixel + 1), chunk_bytes);
+    // Rows that follow one another without a gap leave as one.
+    const std::int64_t moved = result_row() == to_[axis::y].stride ? 1 : band_rows_;
+    const kernel::image_stage results =
+        stage_at(lines_end, band_rows_, result_pitch(), output_chunk_, moved,
+                 ceil_divide(band_rows_ / moved * result_row(), output_chunk_));
+    return {lines, chroma, results, (lines_end + image_.output_planes() * results.plane_size) * chunk_bytes};
+  }
+
+private:
+  /// Larger stages make longer bands, but leave fewer groups to cover one another's waits for memory.
+  static constexpr std::int64_t item_stage_bytes = 176;
+  /// The rows of a tile for each row that an item holds. Tiles repeat their neighbours' first lines.
+  static constexpr std::int64_t rows_for_depth = 8, least_rows = 16;
+
+  std::int64_t segments() const { return ceil_divide(to_[axis::x].extent, segment_); }
+  std::int64_t strips() const { return ceil_divide(to_[axis::y].extent, rows_); }
+  std::int64_t planes() const { return to_[axis::b].extent * to_[axis::f].extent / image_.features; }
+  std::int64_t line_bytes() const { return chunk_bytes * (line_ + chroma_planes_ * chroma_line_); }
+  std::int64_t result_row() const { return segment_ * image_.output_pixel(); }
+  /// Equal to the output's stride modulo a chunk.
+  std::int64_t result_pitch() const {
+    return result_row() + (to_[axis::y].stride - result_row()) % output_chunk_;
+  }
+
+  /// Takes the size of group that leaves the fewest items idle, or one that is nearly as good and closer to
+  /// `usual`. A segment is a multiple of 16 pixels, so that it keeps an aligned output's rows aligned.
+  void cut_rows(std::int64_t pixels, std::int64_t usual, std::int64_t most) {
+    const std::int64_t width = to_[axis::x].extent;
+    const auto cost = [&](std::int64_t items) {
+      return static_cast<double>(round_up(width, items * pixels)) *
+             (1 + 0.05 * std::abs(std::log2(static_cast<double>(items) / static_cast<double>(usual))));
+    };
+    items_ = team_items;
+    for (std::int64_t items = team_items; items <= most; items += team_items) {
+      if (cost(items) < cost(items_)) items_ = items;
+    }
+    segment_ = std::min(round_up(ceil_divide(width, ceil_divide(width, items_ * pixels)), 16), width);
+  }
+
+  void measure_lines(const image_columns& columns) {
+    std::int64_t span = 1;
+    for (const kernel::image_span each : columns.spans(segment_))
+      span = std::max<std::int64_t>(span, each.end - each.begin);
+    const auto chunks_under = [](std::int64_t bytes) {
+      return ceil_divide(bytes + chunk_bytes - 1, chunk_bytes);
+    };
+    line_ = chunks_under(span * image_.pixel);
+    chroma_line_ = chroma_planes_ == 0 ? 0 : chunks_under((span / 2 + 1) * 2 / chroma_planes_);
+  }
+
+  void cut_bands(double lines_for_row, std::int64_t bytes) {
+    const std::int64_t row_bytes = image_.output_planes() * result_pitch() * chunk_bytes / output_chunk_;
+    const double rows = static_cast<double>(bytes) /
+                        (lines_for_row * static_cast<double>(line_bytes()) + static_cast<double>(row_bytes));
+    band_rows_ = std::max<std::int64_t>(static_cast<std::int64_t>(rows), 1);
+    band_lines_ =
+        static_cast<std::int64_t>(std::ceil(std::min(rows, static_cast<double>(band_rows_)) * lines_for_row));
+  }
+
+  /// Tiles get lower where each row takes many lines, and where the device would otherwise be short of work.
+  void cut_strips(double lines_for_row, std::int64_t depth, const target& where) {
+    const std::int64_t height = to_[axis::y].extent;
+    const double usual =
+        static_cast<double>(std::max(rows_for_depth * depth, least_rows) << where.variant / 3) /
+        std::clamp(lines_for_row / 2, 0.5, 1e6);
+    const std::int64_t wanted_items =
+        where.device.compute_units * (where.forced ? 1 : where.profile().resident_items / 2);
+    const std::int64_t most =
+        std::clamp<std::int64_t>(height * segments() * planes() * items_ / wanted_items, 1,
+                                 round_up(std::llround(std::ceil(usual)), band_rows_));
+    rows_ = ceil_divide(height, ceil_divide(height, most));
+    band_rows_ = std::min(band_rows_, rows_);
+  }
+
+  /// For `rows` rows that lie `pitch` elements apart. Its teams are those that move `moved` rows of `chunks`
+  /// chunks in the fewest rounds, if starting a row costs two.
+  kernel::image_stage stage_at(std::int64_t start, std::int64_t rows, std::int64_t pitch, std::int64_t chunk,
+                               std::int64_t moved, std::int64_t chunks) const {
+    const auto rounds = [&](std::int64_t team) {
+      return ceil_divide(moved, items_ / team) * (2 + ceil_divide(chunks, team));
+    };
+    std::int64_t best = items_;
+    for (const std::int64_t team : {64, 32, 16, 8, 4}) {
+      if (items_ % team == 0 && rounds(team) < rounds(best)) best = team;
+    }
+    return {.start = start,
+            .plane_size = ceil_divide(rows * pitch, chunk) + 1,
+            .pitch = pitch,
+            .team = best,
+            .teams = items_ / best};
+  }
+
+  pixel_constants image_;
+  addressing to_;
+  std::int64_t chroma_planes_, output_chunk_;
+  std::int64_t items_ = 0, segment_ = 0, rows_ = 0, band_lines_ = 0, band_rows_ = 0;
+  /// The chunks of a line in the first plane, and in each of the others.
+  std::int64_t line_ = 0, chroma_line_ = 0;
+};
+
+}  // namespace tenslet::detail::for_resample_images

@@ -1,0 +1,104 @@
+// How rows enter and leave the local memory of resample_images. They move in aligned chunks of 16 bytes, so
+// an element has the same place within its chunk on both sides.
+//
+// PIXEL                     the elements in a pixel of the input's first plane
+// ALIGNED                   every row of the input starts a chunk
+// FROM_FRAME, CHROMA_PIXEL  see source.h
+#pragma once
+
+#include "common/stage.cl"
+#include "resample/gpu/images_arguments.h"
+
+#if FROM_FRAME
+#define PLANES (CHROMA_PIXEL == 0 ? 1 : 4 - CHROMA_PIXEL)
+#else
+#define PLANES 1
+#endif
+
+// One plane of the input, as a tile sees it. A line is the part of a row that lies under the tile.
+typedef struct {
+  const global input_type* elements;
+  index_t size, row_stride;
+  index_t start;     // Of the line in row 0.
+  int lead, length;  // Where a line starts in its row, and its elements.
+  int shift, pixel;  // A chroma plane has a shift of 1: a pixel there serves two columns and two rows.
+  image_stage stage;
+  local input_type* lines;
+} input_plane;
+
+INLINE input_plane plane_under(const resample_images_arguments* given, int which, coordinate corner,
+                               image_span span) {
+  input_plane made = {.shift = which != 0,
+                      .pixel = which == 0 ? PIXEL : 4 - PLANES,
+                      .stage = which == 0 ? given->lines : given->chroma_lines};
+  made.lines =
+      (local input_type*)(given->memory + (int)(made.stage.start + (which == 2 ? made.stage.plane_size : 0)));
+#if FROM_FRAME
+  const frame_channel from = given->source.frame.channels[which];
+  made.elements = from.samples, made.size = from.size, made.row_stride = from.row_stride;
+  made.start = from.offset + corner.b * from.frame_stride;
+#else
+  const tensor_source from = given->source.tensor;
+  made.elements = from.elements, made.size = from.size, made.row_stride = from.view.strides.stride.y;
+  made.start = input_offset(from.view, (coordinate){corner.b, corner.f, 0, 0, 0, 0});
+#endif
+  made.lead = (span.begin >> made.shift) * made.pixel & (ALIGNED ? -input_chunk : -1);
+  made.length = ((span.end + made.shift) >> made.shift) * made.pixel - made.lead;
+  made.start += made.lead;
+  return made;
+}
+
+INLINE index_t line_offset(const input_plane* from, int row) {
+  return from->start + (row >> from->shift) * from->row_stride;
+}
+
+// The bytes of its first chunk that lie before the line of this row.
+INLINE int line_lead(const input_plane* from, int row) {
+  return ALIGNED ? 0 : (int)line_offset(from, row) & (input_chunk - 1);
+}
+
+// Starts to fill `count` lines, from the rows that `rows` lists. All items of the group call this together.
+INLINE void start_lines(const input_plane* from, const local int* rows, int count) {
+  int line = (int)get_local_id(0);
+  const int first = take_small_digit(&line, from->stage.team) * input_chunk,
+            step = (int)from->stage.team.divisor * input_chunk;
+#pragma unroll 1
+  for (; line < count; line += (int)from->stage.teams) {
+    const int lead = line_lead(from, rows[line]);
+    const index_t begin = line_offset(from, rows[line]) - lead;
+    // If the buffer ends inside the last chunk, its elements come one by one.
+    const int end = lead + from->length,
+              whole_end = (int)min((index_t)end, (from->size & -input_chunk) - begin);
+    const global input_type* source = from->elements + begin;
+    local input_type* to = from->lines + line * (int)from->stage.pitch;
+#pragma unroll 1
+    for (int each = first; each < whole_end; each += step)
+      start_streaming_copy((local uint4*)(to + each), (const global uint4*)(source + each));
+#pragma unroll 1
+    for (int each = whole_end; each < end && first == 0; ++each) to[each] = source[each];
+  }
+}
+
+// Writes `count` rows of `length` elements. The first goes from `staged` to output[begin]. All items of the
+// group call this together.
+INLINE void write_rows(global output_type* output, index_t begin, index_t stride,
+                       const local output_type* staged, image_stage stage, int count, int length) {
+  int row = (int)get_local_id(0);
+  const int member = take_small_digit(&row, stage.team), team = (int)stage.team.divisor;
+#pragma unroll 1
+  for (; row < count; row += (int)stage.teams) {
+    global output_type* to = output + (begin + row * stride);
+    const local output_type* from = staged + row * (int)stage.pitch;
+    const int head = min(-(int)(begin + row * stride) & (output_chunk - 1), length),
+              loose = head + ((length - head) & (output_chunk - 1));
+#pragma unroll 1
+    for (int each = head + member * output_chunk; each + output_chunk <= length; each += team * output_chunk)
+      *(global uint4*)(to + each) = *(const local uint4*)(from + each);
+      // Other groups write the rest of the chunks at both ends, so those go element by element.
+#pragma unroll 1
+    for (int each = member; each < loose; each += team) {
+      const int position = each < head ? each : length - loose + each;
+      to[position] = from[position];
+    }
+  }
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Times the image libraries on the image jobs of tenslet-bench.
+
+CV-CUDA and NPP get the batches, image-*. OpenCV and Pillow get the single images, single-*, on the CPU.
+Writes `id,peer,time_us`, with each peer's fastest form.
+"""
+
+import argparse
+import csv
+import importlib
+import re
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+from peer.images import JOBS, Job
+from peer.timing import time_us
+
+LIBRARIES = {"image": "peer.images_on_gpu", "single": "peer.images_on_cpu"}
+
+
+def check_same_work(library: ModuleType, job: Job) -> None:
+    """Peers place and round their samples differently, so each must only keep a grey ramp from left to right."""
+    image = np.full(job.input_shape(1), 128, job.type)
+    image[:, : job.size[0]] = np.linspace(64, 192, job.size[1]).reshape(-1, 1)
+    wanted = np.linspace(64, 192, job.to[1]).reshape(-1, 1)
+    for form in library.forms(job, image):
+        form.launch()
+        found = form.fetch().transpose(0, 2, 3, 1) * 255 if job.work == "tensor" else form.fetch()
+        # YUV has a limited or a full range, which differ by up to 13 levels here.
+        if not np.abs(found - wanted).max() < (15 if job.work == "nv12" else 3):
+            raise RuntimeError(f"{form.peer} does other work than {job.name}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--csv", type=Path, required=True, help="the file to write")
+    parser.add_argument(
+        "--filter", type=re.compile, default="^image-", help="a regular expression for the ids"
+    )
+    arguments = parser.parse_args()
+    rows = [
+        (kind, job) for kind in LIBRARIES for job in JOBS if arguments.filter.search(f"{kind}-{job.name}")
+    ]
+    if not rows:
+        parser.error("no image job matches --filter")
+
+    noise = np.random.default_rng(1)
+    with arguments.csv.open("w", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(("id", "peer", "time_us"))
+        for kind, job in rows:
+            library = importlib.import_module(LIBRARIES[kind])
+            check_same_work(library, job)
+            shape = job.input_shape(job.batch if kind == "image" else 1)
+            times: dict[str, list[float]] = {}
+            for form in library.forms(
+                job, noise.integers(0, 256, shape, np.uint8).astype(job.type, copy=False)
+            ):
+                times.setdefault(form.peer, []).append(time_us(form.launch, library.finish, 20))
+            table.writerows((f"{kind}-{job.name}", peer, f"{min(own):.1f}") for peer, own in times.items())
+            file.flush()
+
+
+if __name__ == "__main__":
+    main()
