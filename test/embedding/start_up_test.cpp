@@ -40,18 +40,18 @@ void* operator new(std::size_t bytes) {
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
-TEST_CASE("1,000 random sizes of one operator build at most 8 programs", "[long]") {
+TEST_CASE("1,000 random sizes of one operator build at most 16 programs", "[long]") {
   const context& owner = test_context();
   std::mt19937 random = seeded(60);
   for (const operator_example& example : operator_examples(owner)) {
     const std::int64_t before = owner.statistics().programs_built;
     for (int turn = 0; turn < 1000; ++turn) example.make(random_size(random)).prepare(owner);
     INFO(example.name);
-    CHECK(owner.statistics().programs_built - before <= 8);
+    CHECK(owner.statistics().programs_built - before <= 16);
   }
 }
 
-TEST_CASE("1,000 random sizes would build at most 8 programs on a large GPU too", "[long]") {
+TEST_CASE("1,000 random sizes would build at most 16 programs on a large GPU too", "[long]") {
   const device_info gpu{.extensions = "cl_nv_device_attribute_query",
                         .compute_units = 132,
                         .maximum_group_size = 1024,
@@ -72,7 +72,7 @@ TEST_CASE("1,000 random sizes would build at most 8 programs on a large GPU too"
       }
     }
     INFO(example.name << '\n' << options);
-    CHECK(programs.size() + 1 <= 8);  // With the trial of NVIDIA's instructions.
+    CHECK(programs.size() + 1 <= 16);  // With the trial of NVIDIA's instructions.
   }
 }
 

@@ -78,6 +78,7 @@ TEST_CASE("a preset gives whole levels, clipped as its framework clips", "[kerne
            {pillow_bicubic_path,
             {u8(), b_fs_yx_fsv16(), {1, 19, 6, 9}},
             {f32(), b_fs_yx_fsv16(), {1, 19, 9, 7}}},
+           {pillow_bilinear_path, {u8(), byxf(), {2, 3, 20, 50}}, {f16(), b_fs_yx_fsv4(), {2, 3, 9, 21}}},
            {pillow13_bicubic_path, {u8(), byxf(), {1, 3, 40, 24}}, {f32(), bfyx(), {1, 3, 17, 19}}, true},
            {pillow_bicubic_path, {u8(), bfyx(), {1, 1, 310, 3}}, {u8(), bfyx(), {1, 1, 200, 5}}, true},
        }) {

@@ -6,15 +6,15 @@
 // rows into one stage (image_stages.cl), makes its output rows in another, and writes those out. So all
 // accesses to memory are aligned and 16 bytes wide, whatever the ratio and the tensors' alignment.
 //
-// PACKED    the features of an output pixel lie side by side. Otherwise each has a plane
-// PIXELS    see second_pass.cl
-// FEATURES  see first_pass.cl
+// DIRECT    the output's rows have gaps or block tails, so items store their values one by one, without a
+// stage PACKED    the features of an output pixel lie side by side. Otherwise each has a plane PIXELS    see
+// second_pass.cl FEATURES  see first_pass.cl
 
 #include "common/epilogue.cl"
 #include "resample/gpu/first_pass.cl"
 #include "resample/gpu/second_pass.cl"
 
-#define OUTPUT_PLANES (PACKED ? 1 : FEATURES)
+#define OUTPUT_PLANES (PACKED || DIRECT ? 1 : FEATURES)
 #define OUTPUT_PIXEL (PACKED ? FEATURES : 1)
 
 // What an item carries from one band to the next.
@@ -41,6 +41,13 @@ INLINE void read_line(walker* own, const resample_images_arguments* given, const
   for (int plane = 0; plane < PLANES; ++plane) lines[plane] += (int)own->planes[plane].stage.pitch;
 }
 
+// Whoever stores the last feature also zeroes the block tail behind it.
+INLINE void store_directly(global output_type* output, view tensor, coordinate at, output_type value) {
+  output[output_offset(tensor, at)] = value;
+  if (at.f + 1 != tensor.extent.f) return;
+  for (++at.f; at.f < tensor.stored.f; ++at.f) output[output_offset(tensor, at)] = 0;
+}
+
 INLINE void write_row(walker* own, const resample_images_arguments* given, const weighted_step* step,
                       local output_type** rows, const epilogue_state* fused) {
   float sums[VALUES];
@@ -51,8 +58,9 @@ INLINE void write_row(walker* own, const resample_images_arguments* given, const
     const coordinate at = advanced(advanced(own->at, AXIS_X, pixel), AXIS_F, feature);
     const float value = finished(sums[each], own->columns[each / FEATURES].coverage, step->does.coverage,
                                  of_feature(given->fill, at.f), false);
-    (rows[PACKED ? 0 : feature] + pixel * OUTPUT_PIXEL)[PACKED ? feature : 0] =
-        result_of(STORES_BYTES ? sums[each] : epilogue(fused, value, at));
+    const output_type result = result_of(STORES_BYTES ? sums[each] : epilogue(fused, value, at));
+    if (DIRECT) store_directly(given->output, given->output_view, at, result);
+    if (!DIRECT) (rows[PACKED ? 0 : feature] + pixel * OUTPUT_PIXEL)[PACKED ? feature : 0] = result;
   }
   ++own->at.y;
 #pragma unroll
@@ -90,6 +98,7 @@ INLINE void make_band(walker* own, const resample_images_arguments* given, image
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  if (DIRECT) return;
 
   // Rows that follow one another without a gap leave as one.
   const int length = own->width * OUTPUT_PIXEL;

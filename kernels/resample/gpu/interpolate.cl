@@ -124,7 +124,7 @@ INLINE bool filter_cell(resample_source source, sampler taps, const local row_wi
   }
 
   if (PREFETCHES && !is_read_ahead) {
-    const index_t last = window_at(&taps, AXIS_Y, own.y_end - 1, TAPS).first;
+    const index_t last = window_of_row(&taps, team_windows, (int)own.plane.y, own.y_end - 1).first;
     if (last - along_y.first <= TAPS * (own.y_end - y))
       touch_rows(&filter, along_y.first + TAPS, last + TAPS);
   }

@@ -227,7 +227,10 @@ private:
     const int set_up = std::max(taps_, 1) * lane_bytes_per_tap *
                        (reuses_rows || addresses_[axis::z].extent > 1 ? 2 : 1) / bytes() /
                        (shares_taps ? 2 : 1);
-    const int usual = std::clamp(is_slow_to_set_up ? 2 * set_up : set_up, least_usual_rows, most_usual_rows);
+    // Whole pixels of floats are so wide that half as many rows repay it.
+    const bool is_wide = has_whole_pixels() && size_of(input_.type) == 4 && !enlarges;
+    const int usual = std::clamp(is_slow_to_set_up ? 2 * set_up : set_up,
+                                 least_usual_rows / (is_wide ? 2 : 1), most_usual_rows);
     const std::int64_t wanted =
         std::array{usual, usual / 2, usual * 2, usual * 4}[static_cast<std::size_t>(where_.variant % 4)];
     const std::int64_t wanted_items =

@@ -17,9 +17,9 @@ inline constexpr std::int64_t chunk_bytes = 16;
 inline constexpr std::int64_t team_items = 32;
 
 struct pixel_constants {
-  TENSLET_CONSTANTS(pixel, features, packed, aligned);
+  TENSLET_CONSTANTS(pixel, features, direct, packed, aligned);
 
-  std::int64_t output_planes() const { return packed != 0 ? 1 : features; }
+  std::int64_t output_planes() const { return direct != 0 ? 0 : packed != 0 ? 1 : features; }
   std::int64_t output_pixel() const { return packed != 0 ? features : 1; }
 };
 
@@ -40,7 +40,7 @@ inline bool has_aligned_rows(const descriptor& tensor, bool is_interleaved) {
 }
 
 /// `features` is 0 unless the input has planes, or pixels of up to four bytes that hold all its features, and
-/// the output's rows have neither gaps nor block tails.
+/// the output's batch has no block tail.
 inline pixel_constants pixels_of(const resample_job& job, const problem& task) {
   const addressing from(task.input()), to(task.output());
   const axis_addressing& channels = from[axis::f];
@@ -52,10 +52,12 @@ inline pixel_constants pixels_of(const resample_job& job, const problem& task) {
   const std::int64_t features = is_interleaved ? to[axis::f].extent : 1;
   const bool is_packed =
       features > 1 && to[axis::x].stride == features && task.output().layout.innermost() == level(axis::f);
-  const bool is_image = pixel <= (is_interleaved ? 4 : 1) && (is_packed || to[axis::x].stride == 1) &&
-                        stored_count(task.output()) == element_count(task.output().extents);
+  const bool is_image = pixel <= (is_interleaved ? 4 : 1) && to[axis::b].stored() == to[axis::b].extent;
+  const bool is_direct =
+      (!is_packed && to[axis::x].stride != 1) || to[axis::f].stored() != to[axis::f].extent;
   return {.pixel = pixel,
           .features = is_image ? features : 0,
+          .direct = is_direct,
           .packed = is_packed,
           .aligned = std::ranges::all_of(
               task.inputs, [&](const descriptor& plane) { return has_aligned_rows(plane, is_interleaved); })};

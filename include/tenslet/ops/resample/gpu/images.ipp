@@ -20,14 +20,17 @@ namespace for_resample_images {
 /// Why another kernel is faster, if one is.
 inline std::string_view rival(const resample_job& job, const problem& task, const pixel_constants& image,
                               const filter_constants& filter) {
+  // resample_antialias cannot take these, and resample_interpolate is slow on widened filters.
+  const bool has_fixed_order = job.has_byte_passes() || (job.frame && !job.interleaved);
+  if (job.rule.widens() && has_fixed_order) return {};
+  if (image.direct != 0) return "would scatter its stores";
   if (job.rule.picks() && !job.frame && image.features == 1) return "gains nothing on picks from a plane";
   if (filter.copies == 0 && filter.taps <= 2 && filter.depth <= 2 && !job.rule.widens() &&
       size_of(task.output().type) > 1)
     return "gains nothing on short filters with a wide output";
   if (!job.rule.widens() && job.along(axis::x).ratio() * static_cast<double>(image.pixel) > 64)
     return "would load much that it skips";
-  if (filter.taps > kernel::SURE_TAPS && !job.has_byte_passes() && (!job.frame || job.interleaved))
-    return "such long windows cost less along y first";
+  if (filter.taps > kernel::SURE_TAPS) return "such long windows cost less along y first";
   return {};
 }
 
@@ -102,8 +105,7 @@ TENSLET_INLINE planning resample_images::plan(const problem& task, const target&
   if (job.order() != pass_order::x_first) return decline("filters along x first");
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const pixel_constants image = pixels_of(job, task);
-  if (image.features == 0)
-    return decline("needs planes or small pixels, and an output without gaps in its rows");
+  if (image.features == 0) return decline("needs planes or small pixels, and whole blocks of the batch");
 
   job_sampler sampler(job, task, 0);
   const window_table &along_x = sampler.table(axis::x), &along_y = sampler.table(axis::y);
