@@ -132,6 +132,15 @@ TEST_CASE("a preset rounds halves up before the epilogue, and a plain mode round
   CHECK(output.read() == std::vector<float>{1, 5});
 }
 
+TEST_CASE("OpenCV's area keeps a flat image flat, however far it shrinks", "[long]") {
+  for (const std::int64_t width : {1000, 39'800}) {
+    const tensor<u8, bfyx> input(test_context(), {2, width}), output(test_context(), {1, 1});
+    input.write(std::vector<std::uint8_t>(static_cast<std::size_t>(2 * width), 254));
+    resample<like::opencv_area>(input, output);
+    CHECK(output.read()[0] == 254);
+  }
+}
+
 TEST_CASE("a letterbox rounds its free side half to even") {
   CHECK(place(fit::letterbox, {853, 1280}, {640, 640}) == placement{{107, 0}, {426, 640}});
   CHECK(place(fit::letterbox, {1280, 855}, {640, 640}) == placement{{0, 106}, {640, 428}});

@@ -34,7 +34,7 @@ INLINE column_start start_of(const resample_source* source, const cell* own, int
 
 INLINE float pixel_sample(const global uchar* start, index_t row, index_t stride, index_t tap, int channel) {
   if (CUTS_WORDS && FRAME_PIXEL == 3) return byte_among(start, row, stride, 3 * TAPS, 3 * tap + channel);
-  const global uchar* pixel = start + row * stride + tap * FRAME_PIXEL;
+  const global uchar* pixel = displaced(start, row, stride) + tap * FRAME_PIXEL;
   return sample_of(CUTS_WORDS && FRAME_PIXEL == 4 ? (uchar)(*(const global uint*)pixel >> 8 * channel)
                                                   : pixel[min(channel, FRAME_PIXEL - 1)]);
 }
@@ -51,8 +51,9 @@ INLINE void load_samples(float* samples, const resample_source* source, index_t 
 #pragma unroll
   for (int channel = 0; channel < 3; ++channel) {
     const int plane = CHROMA_PIXEL == 2 ? min(channel, 1) : channel;
-    const global uchar* chroma = start.channel[plane] + (tap & 1) * start.odd_step +
-                                 (row >> 1) * channels[plane].row_stride + (tap >> 1) * CHROMA_PIXEL;
+    const global uchar* even =
+        displaced(start.channel[plane], row >> 1, channels[plane].row_stride) + (tap >> 1) * CHROMA_PIXEL;
+    const global uchar* chroma = (tap & 1) != 0 ? displaced(even, start.odd_step, 1) : even;
     samples[channel] = CHROMA_PIXEL != 0 && channel != 0
                            ? sample_of(chroma_byte(chroma, channel - plane))
                            : pixel_sample(start.channel[0], row, channels[0].row_stride, tap, channel);

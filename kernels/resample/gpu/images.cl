@@ -6,9 +6,10 @@
 // rows into one stage (image_stages.cl), makes its output rows in another, and writes those out. So all
 // accesses to memory are aligned and 16 bytes wide, whatever the ratio and the tensors' alignment.
 //
-// DIRECT    the output's rows have gaps or block tails, so items store their values one by one, without a
-// stage PACKED    the features of an output pixel lie side by side. Otherwise each has a plane PIXELS    see
-// second_pass.cl FEATURES  see first_pass.cl
+// DIRECT    the output's rows have gaps or block tails, so items store their values without a stage
+// PACKED    the features of an output pixel lie side by side. Otherwise each has a plane
+// PIXELS    see second_pass.cl
+// FEATURES  see first_pass.cl
 
 #include "common/epilogue.cl"
 #include "resample/gpu/first_pass.cl"
@@ -21,8 +22,7 @@
 typedef struct {
   input_plane planes[PLANES];
   column columns[PIXELS];
-  int pixels[PIXELS];  // In the tile. An item whose pixel would lie past the tile's end makes the last one
-                       // again.
+  int pixels[PIXELS];  // In the tile. Past its end, items make its last pixel again.
   float line[VALUES], held[DEPTH][VALUES];
   coordinate at;  // Of the tile's first column, in the next row to write.
   int width;      // Of the tile.

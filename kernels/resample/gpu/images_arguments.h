@@ -21,9 +21,9 @@ typedef struct {
   float coverage;
 } image_column;
 
-// A step reads the next line of the stage, which holds the input row `row / STEP_SLOTS`, into the slot `row %
-// STEP_SLOTS`. Then it writes the next output row, of which `coverage` is not fill value. Either is NO_ROW if
-// the step leaves that out. The step's weights follow: see second_pass.cl.
+// A step reads the next line of the stage, and then writes the next output row. Its weights follow it: see
+// second_pass.cl. `row` is the line's input row times STEP_SLOTS, plus its slot. `coverage` is 0 if the
+// output row is the fill value, and else 1. Either is NO_ROW if the step leaves that part out.
 enum { NO_ROW = -1, STEP_SLOTS = 8 };
 typedef struct {
   int row;

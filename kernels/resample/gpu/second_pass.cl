@@ -1,11 +1,13 @@
-// The second pass of resample_images, along y. An item holds DEPTH rows of its values in registers.
+// The second pass of resample_images, along y. An item holds a few rows of its values in registers.
 //
-// SCATTERS  0, for enlarging: those are the last lines that it read, each in the slot that its step names,
-// and an output row is their sum by the weights
-//           of the step that writes it. 1, for shrinking: they are the next output rows, and each line is
-//           added to them by the weights of the step that reads it. So a filter of any length needs only a
-//           few rows
-// DEPTH     as above
+// To enlarge, it holds the last lines that it has read, each in the slot that the step named. An output row
+// is their sum, by the weights of the step that writes it.
+//
+// To shrink, it holds the next output rows, and scatters each line over them by the weights of the step that
+// reads it. So a filter that is widened to any length still needs only a few rows.
+//
+// SCATTERS  it shrinks
+// DEPTH     the rows that it holds
 // PIXELS    the pixels that an item makes in each row
 // FEATURES, LIMBS, COPIES  see first_pass.cl
 #pragma once
@@ -17,7 +19,7 @@
 // The chunks of a step with its weights.
 #define STEP_CHUNKS ((2 + DEPTH + 3) / 4)
 
-// Sums start at this, which saves `byte_result` its addition where bytes go straight to the output.
+// Where sums go straight to a u8 output, the store rounds and clips them. They then start at TIE_BREAK.
 #define STORES_BYTES (!HAS_EPILOGUE && !HAS_FILL && output_bytes == 1 && (output_type)-1 > 0)
 #define EMPTY_SUM (STORES_BYTES && BYTE_RESULTS && !COPIES ? TIE_BREAK : -0.0f)
 

@@ -128,9 +128,10 @@ private:
   void take_whole_pixels(const resample_job& job) {
     form_ = run_form::whole_pixels;
     slots_ = 3;
-    const bool is_yuv = job.frame && job.frame->is_yuv && taps_ <= 2;
-    int wanted = !job.frame && taps_ == 0 ? 1 : resized(is_yuv ? 4 : std::max(2, 4 / bytes()));
-    if (is_yuv && !fills_rows(wanted)) wanted /= 2;
+    is_yuv_ = job.frame && job.frame->is_yuv;
+    const bool is_wider = is_yuv_ && taps_ <= 2;
+    int wanted = !job.frame && taps_ == 0 ? 1 : resized(is_wider ? 4 : std::max(2, 4 / bytes()));
+    if (is_wider && !fills_rows(wanted)) wanted /= 2;
     width_ = may_align_ && inner_.along == axis::x && fills_rows(wanted) ? wanted : 1;
     // Stored directly, each feature of narrow packed pixels would write a part of every sector. With a stage,
     // an item can also take two pixels, which share the work of finding each row.
@@ -227,8 +228,8 @@ private:
     const int set_up = std::max(taps_, 1) * lane_bytes_per_tap *
                        (reuses_rows || addresses_[axis::z].extent > 1 ? 2 : 1) / bytes() /
                        (shares_taps ? 2 : 1);
-    // Whole pixels of floats are so wide that half as many rows repay it.
-    const bool is_wide = has_whole_pixels() && size_of(input_.type) == 4 && !enlarges;
+    // A whole pixel of floats is so wide that two rows are enough.
+    const bool is_wide = has_whole_pixels() && bytes() == 4 && !enlarges && !is_yuv_;
     const int usual = std::clamp(is_slow_to_set_up ? 2 * set_up : set_up,
                                  least_usual_rows / (is_wide ? 2 : 1), most_usual_rows);
     const std::int64_t wanted =
@@ -304,7 +305,7 @@ private:
   run_form form_ = run_form::along_x;
   axis channel_axis_ = axis::f;
   int width_ = 1, slots_ = 1;
-  bool staged_ = false, shares_rows_ = false;
+  bool is_yuv_ = false, staged_ = false, shares_rows_ = false;
   std::int64_t channels_ = 1, groups_ = 1, planes_ = 1, items_per_row_ = 0, rows_ = 1;
 };
 

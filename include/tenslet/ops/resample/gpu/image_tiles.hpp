@@ -31,7 +31,9 @@ public:
     const double lines_for_row =
         job.rule.widens() ? ratio : std::min(ratio, static_cast<double>(filter.depth));
     cut_bands(lines_for_row, std::min(std::max(items_ * item_stage_bytes, 4 * line_bytes()), most_bytes));
-    cut_strips(lines_for_row, filter.depth, where);
+    const double window = static_cast<double>(filter.depth) * (job.rule.widens() ? std::max(ratio, 1.0) : 1);
+    const bool overlaps = job.rule.filter != filter_kind::box && job.rule.filter != filter_kind::opencv_area;
+    cut_strips(overlaps ? window / lines_for_row - 1 : 0, where);
   }
 
   std::int64_t items() const { return items_; }
@@ -72,8 +74,9 @@ public:
 private:
   /// Larger stages make longer bands, but leave fewer groups to cover one another's waits for memory.
   static constexpr std::int64_t item_stage_bytes = 176;
-  /// The rows of a tile for each row that an item holds. Tiles repeat their neighbours' first lines.
-  static constexpr std::int64_t rows_for_depth = 8, least_rows = 16;
+  /// A tile reads its upper neighbour's last lines again. It has this many rows for each row's worth of
+  /// those.
+  static constexpr double rows_for_repeated = 10, most_rows = 64;
 
   std::int64_t segments() const { return ceil_divide(to_[axis::x].extent, segment_); }
   std::int64_t strips() const { return ceil_divide(to_[axis::y].extent, rows_); }
@@ -120,17 +123,17 @@ private:
         static_cast<std::int64_t>(std::ceil(std::min(rows, static_cast<double>(band_rows_)) * lines_for_row));
   }
 
-  /// Tiles get lower where each row takes many lines, and where the device would otherwise be short of work.
-  void cut_strips(double lines_for_row, std::int64_t depth, const target& where) {
+  /// Low tiles keep the memory that is in use at one time compact, so a tile has few bands, and even fewer
+  /// rows where the device would be short of work. `repeated` is the rows' worth of lines that two tiles
+  /// share.
+  void cut_strips(double repeated, const target& where) {
     const std::int64_t height = to_[axis::y].extent;
-    const double usual =
-        static_cast<double>(std::max(rows_for_depth * depth, least_rows) << where.variant / 3) /
-        std::clamp(lines_for_row / 2, 0.5, 1e6);
+    const std::int64_t usual =
+        round_up(std::llround(std::clamp(rows_for_repeated * repeated, 1.0, most_rows)), band_rows_);
     const std::int64_t wanted_items =
         where.device.compute_units * (where.forced ? 1 : where.profile().resident_items / 2);
-    const std::int64_t most =
-        std::clamp<std::int64_t>(height * segments() * planes() * items_ / wanted_items, 1,
-                                 round_up(std::llround(std::ceil(usual)), band_rows_));
+    const std::int64_t most = std::clamp<std::int64_t>(height * segments() * planes() * items_ / wanted_items,
+                                                       1, usual << where.variant / 3);
     rows_ = ceil_divide(height, ceil_divide(height, most));
     band_rows_ = std::min(band_rows_, rows_);
   }

@@ -40,7 +40,7 @@ public:
   std::int64_t chunks() const { return std::ssize(bytes_) / chunk_bytes; }
   const std::vector<std::byte>& bytes() const { return bytes_; }
 
-  /// Adds `chunks` chunks of zeros, and returns where they start.
+  /// Adds `count` chunks of zeros, and returns where they start.
   std::int64_t reserve(std::int64_t count) {
     bytes_.resize(bytes_.size() + static_cast<std::size_t>(count * chunk_bytes));
     return chunks() - count;
@@ -113,8 +113,9 @@ TENSLET_INLINE planning resample_images::plan(const problem& task, const target&
     return decline("the crop reaches outside the frame");
   const image_columns columns(along_x);
   const filter_constants filter = filter_for(job, task, image, columns, along_y, where.variant);
-  if (filter.limbs == 0 && sampler.has_long_sums() && !job.has_byte_results())
-    return decline("its sums would lose digits");
+  // Results that are rounded to whole levels can afford longer sums.
+  const bool is_long = job.has_byte_results() ? columns.taps() > 1024 : sampler.has_long_sums();
+  if (filter.limbs == 0 && is_long) return decline("its sums would lose digits");
   if (const std::string_view reason = rival(job, task, image, filter); !reason.empty() && !where.forced)
     return decline(reason);
   const tile_layout tiles(job, task, where, image, filter, columns);

@@ -54,8 +54,7 @@ TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const ta
       is_natural && job.fixed_taps() > 1 && cells.has_whole_pixels() && can_cut_words(job, task, where);
   // An item that works out its own windows, or cuts words for a single pixel, is limited by its instructions
   // rather than by memory.
-  const bool prefetches =
-      is_natural && (sampler.has_tables() || cells.shares_rows()) && !(cuts_words && cells.width() == 1);
+  const bool prefetches = is_natural && sampler.has_tables() && !(cuts_words && cells.width() == 1);
 
   detail::plan steps;
   launch_builder launch(steps, where);

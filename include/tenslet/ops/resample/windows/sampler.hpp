@@ -77,7 +77,10 @@ public:
 
   /// Likewise for PTX.
   void allow_vendor_instructions(const target& where, instruction_set needed = instruction_set::addresses) {
-    ptx_ = addressing(task_.input())[axis::y].stride <= UINT32_MAX && where.takes(needed);
+    const auto has_short_rows = [](const descriptor& input) {
+      return addressing(input)[axis::y].stride <= UINT32_MAX;
+    };
+    ptx_ = std::ranges::all_of(task_.inputs, has_short_rows) && where.takes(needed);
   }
 
   /// Those of kernels/resample/samples.cl.
@@ -186,7 +189,7 @@ private:
   bool is_bounded() const {
     const data_type type = task_.input().type;
     return !job_.rule.overshoots() && type == task_.output().type && size_of(type) == 1 &&
-           task_.fused.empty() && !job_.has_fill && !job_.frame;
+           task_.fused.empty() && !job_.has_fill && !job_.frame && !job_.rule.on_bytes;
   }
 
   bool reads_all_rows() const {

@@ -98,8 +98,9 @@ public:
 
 private:
   /// Pillow has 22. PyTorch has as many as leave its greatest weight in 16 bits, and that is also precise
-  /// enough for OpenCV's results.
+  /// enough for OpenCV's results, unless its area has thousands of taps.
   static int fraction_bits_for(axis_filter filter, const axis_mapping& along) {
+    if (filter.rule().like == arithmetic::opencv && filter.breadth() > 1024) return 0;
     int bits = 22;
     if (filter.rule().like == arithmetic::pillow || along.length == 0) return bits;
     for (std::int64_t position = 0; position < along.resized; ++position) {
