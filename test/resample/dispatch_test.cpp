@@ -22,10 +22,11 @@ constexpr bool has_candidates(std::initializer_list<std::string_view> names) {
 }
 
 using photo_to_planes = resampling<linear, tensor<u8, byxf>, tensor<f16, bfyx>>;
-static_assert(has_candidates<photo_to_planes>({"resample_planar", "resample_images", "resample_antialias",
-                                               "resample_interpolate", "resample_reference"}));
-static_assert(photo_to_planes::candidates[2].tiling == detail::tiling{16, 4});
-static_assert(photo_to_planes::candidates[3].tiling == detail::tiling{8, 4});
+static_assert(has_candidates<photo_to_planes>({"resample_byte_rows", "resample_planar", "resample_images",
+                                               "resample_antialias", "resample_interpolate",
+                                               "resample_reference"}));
+static_assert(photo_to_planes::candidates[3].tiling == detail::tiling{16, 4});
+static_assert(photo_to_planes::candidates[4].tiling == detail::tiling{8, 4});
 static_assert(photo_to_planes::formats.view().starts_with(
     " -DINPUT_TYPE=u8 -DINPUT_RANK=4 -DINPUT_INNER_AXIS=1 -DINPUT_INNER_BLOCK=1"
     " -DINPUT_OUTER_AXIS=0 -DINPUT_OUTER_BLOCK=1"));
@@ -78,8 +79,8 @@ TEST_CASE("preprocess keeps its mode's tag, and so dispatches at compile time") 
   using planar = tensor<f16, bfyx>;
   using picking =
       detail::dispatch<detail::preprocess_operator, static_cast<int>(nearest::value), plane, planar>;
-  static_assert(has_candidates<picking>(
-      {"resample_planar", "resample_images", "resample_interpolate", "resample_reference"}));
+  static_assert(has_candidates<picking>({"resample_byte_rows", "resample_planar", "resample_images",
+                                         "resample_interpolate", "resample_reference"}));
 
   const frame_format format{pixel_format::nv12, 64, 48};
   CHECK(preprocess<nearest>(format).request_for<plane, planar>().candidates == &picking::list);
@@ -90,7 +91,7 @@ TEST_CASE("preprocess keeps its mode's tag, and so dispatches at compile time") 
 TEST_CASE("the device and the filter choose the kernel, and the others say why not") {
   const descriptor photo{u8(), byxf(), {1, 3, 1080, 1920}}, input{f16(), bfyx(), {1, 3, 224, 224}};
   const device_info gpu, cpu{.kind = device_kind::cpu, .local_memory_bytes = 1 << 19};
-  CHECK(decide(resample<linear>(), photo, input, cpu).kernel == "resample_planar");
+  CHECK(decide(resample<linear>(), photo, input, cpu).kernel == "resample_byte_rows");
   CHECK(decide(resample<like::pillow_bilinear>(), photo, input, gpu).kernel == "resample_images");
   CHECK(decide(resample<linear>({.antialias = true}), photo, input, gpu).kernel == "resample_antialias");
   const detail::decision made = decide(resample<linear>(), photo, input, gpu);

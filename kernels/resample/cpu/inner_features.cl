@@ -4,6 +4,7 @@
 // SAME_TYPE  the input and the output have one type
 
 #include "resample/cpu/inner_features_arguments.h"
+#include "resample/cpu/levels.cl"
 #include "resample/cpu/tiles.cl"
 
 // Nearest can bypass the stage if it leaves its elements as they are.
@@ -38,7 +39,7 @@ INLINE floats filter_across(const local float* samples, index_t pixel, const sam
     carry_at(tap, carried, (float*)&sum, LANES);
   }
   add_carried(carried, (float*)&sum, LANES);
-  return sum;
+  return byte_results(sum);
 }
 
 // The last vector of a pixel is moved back to be whole. In a blocked layout the loop's length is a constant.

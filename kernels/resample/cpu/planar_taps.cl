@@ -5,6 +5,7 @@
 // is the dot product of its weights with a stretch of the line.
 //
 // LANES, TAPS  see tiles.cl
+// CHANNELS     see planar.cl
 #pragma once
 
 #include "resample/cpu/tiles.cl"
@@ -15,6 +16,7 @@ typedef struct {
   ints offset;  // Of each lane's window, from `start`.
   floats coverage;
   int start, pieces;
+  int is_covered;  // No lane has a share of the fill value.
 } vector_taps;
 
 // The input columns that a segment reads, and the taps of each window.
@@ -53,6 +55,7 @@ INLINE span tabulate(local vector_taps* table, const sampler* taps, tile own, bo
       }
     }
     entry->start = least;
+    entry->is_covered = all(entry->coverage == 1.0f);
     entry->pieces = least > most ? 0 : (most - least) / LANES + 1;
     entry->offset = entry->coverage != 0.0f ? entry->offset - least : 0;
     if (least <= most)
@@ -120,12 +123,27 @@ INLINE floats sum_dots(const local float* samples, const local vector_taps* entr
   return pair_sums(eight, pair_sums(four_dots(samples, entry, taps, 8), four_dots(samples, entry, taps, 12)));
 }
 
-// `line` starts at the column `read.begin`. The entry must have pieces.
-INLINE floats filter_across(const local float* line, span read, const local vector_taps* entry,
-                            bool is_unrolled) {
-  const local float* samples = line + (entry->start - read.begin);
-  if (read.dots) return sum_dots(samples, entry, read.taps);
-  return is_unrolled && entry->pieces == 1   ? sum_taps(samples, entry, 1, read.taps)
-         : is_unrolled && entry->pieces == 2 ? sum_taps(samples, entry, 2, read.taps)
-                                             : sum_taps(samples, entry, entry->pieces, read.taps);
+// `pieces` is the entry's, or 0 for `dots`.
+INLINE void sum_channels(floats* sums, const local floats* lines, index_t pitch, span read,
+                         const local vector_taps* entry, int pieces) {
+#pragma unroll
+  for (int channel = 0; channel < CHANNELS; ++channel) {
+    const local float* samples = (const local float*)(lines + channel * pitch) + (entry->start - read.begin);
+    sums[channel] =
+        pieces == 0 ? sum_dots(samples, entry, read.taps) : sum_taps(samples, entry, pieces, read.taps);
+  }
+}
+
+// The lines are `pitch` vectors apart, and start at the column `read.begin`. The entry must have pieces.
+INLINE void filter_across(floats* sums, const local floats* lines, index_t pitch, span read,
+                          const local vector_taps* entry, bool is_unrolled) {
+  if (read.dots) {
+    sum_channels(sums, lines, pitch, read, entry, 0);
+  } else if (is_unrolled && entry->pieces == 1) {
+    sum_channels(sums, lines, pitch, read, entry, 1);
+  } else if (is_unrolled && entry->pieces == 2) {
+    sum_channels(sums, lines, pitch, read, entry, 2);
+  } else {
+    sum_channels(sums, lines, pitch, read, entry, max(entry->pieces, 1));
+  }
 }

@@ -1,6 +1,7 @@
-// What the CPU kernels share. An item makes a tile, row by row. For each output row it first filters the
-// input along z and y, into a stage that stays in the cache: that is a line of floats, or one for each
-// channel. Then it filters the lines along x. This file has the tiles, and the first pass.
+// What the CPU kernels share. An item makes a tile, row by row. For each output row resample_planar and
+// resample_inner_features first filter the input along z and y, into a stage that stays in the cache: that is
+// a line of floats, or one for each channel. Then they filter the lines along x. This file has the tiles, and
+// that first pass.
 //
 // LANES  the floats in a vector
 // TAPS   the taps of a window in y and x, or 0 if they are known only at run time
@@ -33,11 +34,10 @@ INLINE coordinate plane_corner(resample_tile_grid grid, index_t plane) {
   return (coordinate){plane, f, 0, z, 0, 0};
 }
 
-// Where the rows of one input plane lie. `row_shift` is 1 for chroma, where a row serves two of the frame's.
+// Where the rows of one input plane lie.
 typedef struct {
   const global input_type* buffer;
   index_t size, origin, layer_stride, row_stride;
-  int row_shift;
 } row_source;
 
 // The plane of a tensor at `corner`. One that holds nothing but block tails reads the first instead.
@@ -48,12 +48,11 @@ INLINE row_source tensor_rows(const global input_type* input, view tensor, index
                       .size = size,
                       .origin = input_offset(tensor, plane),
                       .layer_stride = tensor.strides.stride.z,
-                      .row_stride = tensor.strides.stride.y,
-                      .row_shift = 0};
+                      .row_stride = tensor.strides.stride.y};
 }
 
 INLINE index_t row_offset(row_source from, index_t z, index_t y) {
-  return from.origin + (INPUT_RANK > 4 ? z * from.layer_stride : 0) + (y >> from.row_shift) * from.row_stride;
+  return from.origin + (INPUT_RANK > 4 ? z * from.layer_stride : 0) + y * from.row_stride;
 }
 
 // The first tap of a sum. Nearest does not multiply, so -0 stays -0. Its weight is 0 only in pads.
@@ -101,11 +100,13 @@ INLINE void move_to_row(row_taps* along, const sampler* taps, resample_tile_grid
   }
 }
 
+INLINE index_t last_row(const row_taps* along) {
+  return TAPS != 0 ? along->row[KEPT_TAPS - 1] : along->rows.first + along->rows.taps - 1;
+}
+
 // Up to this position, every row of the window lies inside the buffer, and can be loaded as vectors.
 INLINE index_t loadable_end(row_source from, const row_taps* along) {
-  return from.size -
-         row_offset(from, along->layers.first + along->layers.taps - 1,
-                    TAPS != 0 ? along->row[KEPT_TAPS - 1] : along->rows.first + along->rows.taps - 1);
+  return from.size - row_offset(from, along->layers.first + along->layers.taps - 1, last_row(along));
 }
 
 // Adds one input row to `count` vectors, and asks for the same part of the row `advance` rows below.

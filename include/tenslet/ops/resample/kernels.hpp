@@ -155,6 +155,22 @@ struct resample_planar : resample_cpu_kernel {
   static planning plan(const problem& task, const target& where);
 };
 
+/// For images of u8. It filters along x first, straight from the bytes, as the frameworks' 8-bit paths do.
+struct resample_byte_rows : tuned_resample_kernel {
+  static constexpr std::string_view name = "resample_byte_rows";
+  static constexpr suits devices = suits::cpus;
+  /// Two widths of tile.
+  static constexpr int variants = 2;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.type == data_type::u8 && tags.input.layout.rank() == 4
+               ? tuned_resample_kernel::refusal(tags)
+               : "is for 2-D images of u8";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct resample_reference : kernel_defaults {
   static constexpr std::string_view name = "resample_reference";
 
@@ -164,6 +180,7 @@ struct resample_reference : kernel_defaults {
 }  // namespace tenslet::detail
 
 #ifndef TENSLET_COMPILED
+#include <tenslet/ops/resample/cpu/byte_rows.ipp>
 #include <tenslet/ops/resample/cpu/inner_features.ipp>
 #include <tenslet/ops/resample/cpu/planar.ipp>
 #include <tenslet/ops/resample/gpu/antialias.ipp>

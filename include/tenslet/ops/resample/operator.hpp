@@ -13,8 +13,8 @@ concept resamples_up_to_three_axes = resample_definition::refusal({In::tags, Out
 
 struct resample_operator : resample_definition {
   using resample_definition::resample_definition;
-  using kernels = kernel_list<resample_inner_features, resample_planar, resample_images, resample_antialias,
-                              resample_nearest, resample_interpolate, resample_reference>;
+  using kernels = kernel_list<resample_inner_features, resample_byte_rows, resample_planar, resample_images,
+                              resample_antialias, resample_nearest, resample_interpolate, resample_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {

@@ -18,8 +18,7 @@ TENSLET_INLINE planning resample_inner_features::plan(const problem& task, const
   using namespace resample_tiles;
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const resample_job job = task.as<resampler>().job(task);
-  if (job.has_byte_results() || job.mixes_colours())
-    return decline("has no 8-bit path, and mixes no colours");
+  if (job.has_byte_passes()) return decline("does not round between its passes");
   const addressing from(task.input()), to(task.output());
   const axis_addressing& features = to[axis::f];
   const std::int64_t channels = features.block > 1 ? features.block : features.extent;

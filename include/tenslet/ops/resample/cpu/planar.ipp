@@ -21,19 +21,10 @@ struct channel_constants {
   TENSLET_CONSTANTS(channels, input_pixel, features, output_pixel);
 };
 
-/// The stride of x if all the features lie side by side in pixels of 2 to 4 elements; otherwise 0.
-inline std::int64_t small_pixel(const descriptor& tensor) {
-  const addressing addresses(tensor);
-  const axis_addressing& features = addresses[axis::f];
-  const std::int64_t pixel = addresses[axis::x].stride;
-  const bool is_one_run =
-      features.block == 1 || (features.pad_begin == 0 && features.extent <= features.block);
-  return tensor.layout.innermost().along == axis::f && is_one_run && pixel > 1 && pixel <= 4 ? pixel : 0;
-}
-
 /// A tile has one channel, unless channels share their pixels in the input or the output. `features` is 0 if
 /// the kernel cannot serve: a tile of a frame must hold all the stored features, and has room for four.
 inline channel_constants channels_for(const resample_job& job, const problem& task) {
+  using resample_tiles::small_pixel;
   const addressing from(task.input()), to(task.output());
   const std::int64_t stored = to[axis::f].stored();
   const std::int64_t input_pixel = small_pixel(task.input());
@@ -43,7 +34,7 @@ inline channel_constants channels_for(const resample_job& job, const problem& ta
                          .features = 1,
                          .output_pixel = to[axis::x].stride == 1 ? 1 : 0};
   if (job.frame) {
-    made.channels = job.frame->is_yuv || input_pixel != 0 ? 3 : 1;
+    made.channels = job.mixes_colours() ? to[axis::f].extent : input_pixel != 0 ? 3 : 1;
     made.features = stored <= 4 && to[axis::b].block == 1 ? stored : 0;
   } else if (input_pixel != 0 && stored <= 4) {
     made.channels = to[axis::f].extent;
@@ -63,8 +54,7 @@ TENSLET_INLINE planning resample_planar::plan(const problem& task, const target&
   using namespace resample_tiles;
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const resample_job job = task.as<resampler>().job(task);
-  if (job.has_byte_results() || job.mixes_colours())
-    return decline("has no 8-bit path, and mixes no colours");
+  if (job.has_byte_passes() && job.order() != pass_order::y_first) return decline("filters along y first");
   const axis_mapping& along = job.along(axis::x);
   if (job.regions && std::min(along.input, job.along(axis::y).input) < job.fixed_taps())
     return decline("the frame is smaller than the filter");
