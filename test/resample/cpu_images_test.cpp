@@ -21,6 +21,13 @@ host_tensor results_of(const kernel_choice& choice, const Operation& what,
   return output.download();
 }
 
+/// Any offset and row pitch. Other spacings would each take a program of their own.
+descriptor with_any_pitch(std::mt19937& random, descriptor tensor) {
+  const std::int64_t row = detail::addressing(tensor)[axis::y].stride;
+  tensor.spacing = {.pitches = {0, 0, row + draw(random, 0, 5), 0}, .offset = draw(random, 0, 9)};
+  return tensor;
+}
+
 /// Each side is within a factor of `ratio` of the input's.
 shape any_sizes(std::mt19937& random, shape extents, std::int64_t ratio) {
   for (std::size_t axis = 2; axis < 4; ++axis) {
@@ -37,41 +44,38 @@ struct frame_job {
   resample_mode mode;
   pixel_format pixels;
   descriptor to;
-  /// Otherwise whole frames, or a crop that may leave them, in any fit.
+  /// Otherwise whole frames, or a crop. Regions and crops always leave the frame.
   bool has_regions = false;
 };
 
-/// Holds a kernel to the reference kernel. Each may round a value that is very close to a half in its own
-/// way, so results may differ by a level, but only a few.
+/// Holds a kernel to the reference kernel. Each may round a value close to a half in its own way, so a few
+/// results differ by a level, or by two where a colour from YUV was rounded as well. A crop is drawn anew.
 void check_frames(std::mt19937& random, const frame_job& job, std::int64_t height, std::int64_t width,
                   const shape& sizes, preprocess_parameters given) {
   const frame_format format{job.pixels, width, height, 2};
   std::vector<any_tensor> inputs;
-  for (descriptor plane : packed_planes(format)) {
-    plane.spacing = {.pitches = {0, 0, plane.extents[1] * plane.extents[3] + draw(random, 0, 5), 0},
-                     .offset = draw(random, 0, 9)};
-    inputs.push_back(
-        guarded_tensor(plane, reference::random_tensor(random, u8(), plane.extents, 255)).tensor());
+  for (const descriptor& plane : packed_planes(format)) {
+    const host_tensor values = reference::random_tensor(random, u8(), plane.extents, 255);
+    inputs.push_back(guarded_tensor(with_any_pitch(random, detail::packed(plane)), values).tensor());
   }
   const auto any_area = [&](std::int32_t frame) {
     const auto between = [&](std::int64_t least, std::int64_t most) {
       return static_cast<std::int32_t>(draw(random, least, most));
     };
-    return rectangle{between(-9, width / 2), between(-3, height / 2), between(width / 2, width + 9),
+    return rectangle{between(-9, width / 2), between(-3, -1), between(width / 2, width + 9),
                      between(height / 2, height + 3), frame};
   };
   detail::region_choice regions;
   if (job.has_regions) regions = std::vector{any_area(1), any_area(0)};
   if (given.crop) given.crop = any_area(0);
-  descriptor to{job.to.type, job.to.layout, {2, job.to.extents[1], sizes[2], sizes[3]}};
-  // Padding would spread the features over two blocks.
-  if (to.layout.block(axis::f) == 1) to = with_random_spacing(random, to);
+  const descriptor to =
+      with_any_pitch(random, {job.to.type, job.to.layout, {2, job.to.extents[1], sizes[2], sizes[3]}});
   const auto what = preprocess(job.mode, format, given, {}, regions);
   INFO(describe(what.request().on(detail::tensor_list(inputs).descriptors(), {to})));
 
   const host_tensor wanted = results_of({"resample_reference"}, what, inputs, to);
   const host_tensor found = results_of({std::string(job.kernel)}, what, inputs, to);
-  check_stored(found, wanted, to.type, 1);
+  check_stored(found, wanted, to.type, inputs.size() > 1 ? 2 : 1);
   std::size_t unequal = 0;
   for (std::size_t each = 0; each < found.values.size(); ++each)
     unequal += found.values[each] != wanted.values[each] ? 1U : 0U;
@@ -93,31 +97,30 @@ TEST_CASE("resample_byte_rows follows the definition at any ratio, width and spa
        std::vector<example>{{linear, 3, byxf(), byxf(), u8()},
                             {nearest, 4, byxf(), byxf(), u8()},
                             {lanczos, 2, bfyx(), byxf(), f32()},
-                            {area, 17, byxf(), b_fs_yx_fsv16(), f16()}}) {
+                            {cubic, 17, byxf(), b_fs_yx_fsv16(), f16()}}) {
     for (int round = 0; round < 24; ++round) {
       const shape from{draw(random, 1, 2), features, draw(random, 1, 14), draw(random, 16, 200)};
       shape to = any_sizes(random, from, round % 4 == 0 ? 12 : 3);
       resample_parameters given = random_parameters(random, mode, from, to, true);
       given.antialias = false;
       const host_tensor values = reference::random_tensor(random, u8(), from, 255);
-      const guarded_tensor input(with_random_spacing(random, {u8(), from_layout, from}), values);
+      const guarded_tensor input(with_any_pitch(random, {u8(), from_layout, from}), values);
       const auto [exact, error] = reference::resample(mode, given, values, to);
       INFO(name_of(mode) << " in round " << round);
       check_stored(results_of({std::string(byte_rows), round % 2}, resample(mode, given), {input.tensor()},
-                              with_random_spacing(random, {type, to_layout, to})),
+                              with_any_pitch(random, {type, to_layout, to})),
                    exact, type, error);
     }
   }
 }
 
-TEST_CASE("the CPU kernels give a preset's bytes from frames, crops and regions", "[kernels][long]") {
+TEST_CASE("resample_byte_rows gives a preset's bytes from frames, crops and regions", "[kernels][long]") {
   std::mt19937 random = seeded(22);
   for (const frame_job& job :
        std::vector<frame_job>{{byte_rows, opencv_cubic, pixel_format::nv21, byte_pixels},
                               {byte_rows, torch_bicubic, pixel_format::i420, planes, true},
                               {byte_rows, opencv_linear, pixel_format::bgr, luma, true},
-                              {byte_rows, pillow_bicubic, pixel_format::bgra, blocks},
-                              {planar, opencv_linear, pixel_format::nv12, planes}}) {
+                              {byte_rows, pillow_bilinear, pixel_format::bgra, blocks}}) {
     for (int round = 0; round < 20; ++round) {
       const shape from{2, 3, 2 * draw(random, 3, 12), 2 * draw(random, 8, 150)};
       preprocess_parameters given{.fit = static_cast<fit>(draw(random, 0, 2)), .fill = 114};
@@ -131,8 +134,9 @@ TEST_CASE("the CPU kernels give a preset's bytes from frames, crops and regions"
 TEST_CASE("resample_planar rounds between its passes where Pillow filters along y first", "[kernels][long]") {
   std::mt19937 random = seeded(23);
   for (int round = 0; round < 8; ++round) {
-    check_frames(random, {planar, pillow13_bicubic, pixel_format::bgr, byte_pixels}, draw(random, 180, 220),
-                 draw(random, 20, 40), {2, 3, draw(random, 5, 14), draw(random, 20, 40)},
+    check_frames(random, {planar, pillow13_bicubic, pixel_format::nv12, byte_pixels},
+                 2 * draw(random, 90, 110), 2 * draw(random, 10, 20),
+                 {2, 3, draw(random, 12, 20), draw(random, 20, 40)},
                  {.crop = rectangle{}, .fill = {10, 120, 250}});
   }
 }
@@ -146,7 +150,7 @@ TEST_CASE("a conversion that does not filter stores nothing past its rows", "[ke
   }
 }
 
-TEST_CASE("the CPU kernels stay inside their buffers and their stage", "[kernels][oclgrind][long]") {
+TEST_CASE("resample_byte_rows stays inside its buffers and its stage", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(25);
   check_frames(random, {byte_rows, pillow_bicubic, pixel_format::nv12, byte_pixels}, 10, 86, {2, 3, 7, 35},
                {});

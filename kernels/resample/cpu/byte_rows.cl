@@ -12,7 +12,6 @@
 // What a tile works out once, for all its rows and planes. The long lists are in the stage.
 typedef struct {
   window_list columns, rows;
-  int2 span;  // The first input column that it reads, and the end.
   int vectors, needed_rows, colour_steps;
   int only_converts;  // Mixed colours are the output as they are.
 } tile_plan;
@@ -31,7 +30,6 @@ INLINE tile_plan plan_tile(const resample_byte_rows_arguments* given, tile own) 
                     .rows = {stage->row_windows, (int)(own.y_end - own.y), (int)given->row_taps}};
   list_windows(plan.columns, &taps, AXIS_X, own.x);
   list_windows(plan.rows, &taps, AXIS_Y, own.y);
-  plan.span = span_of(plan.columns);
 #if MIXES_COLOURS
   plan.colour_steps = list_colour_steps((local colour_step*)stage->colour_steps, stage->needed,
                                         list_needed(stage->needed, plan.columns), (int)given->input_width);
@@ -49,39 +47,36 @@ INLINE tile_plan plan_tile(const resample_byte_rows_arguments* given, tile own) 
   return plan;
 }
 
-// The input row that is needed at `place`; past the last, that is repeated. Also asks for a later one.
-INLINE int needed_row(const resample_byte_rows_arguments* given, const tile_plan* plan, coordinate input,
-                      int place) {
-  const local int* needed = given->stage.needed;
-  if (place + ROWS_AT_ONCE < plan->needed_rows)
-    fetch_row(&given->source, input, needed[place + ROWS_AT_ONCE], plan->span);
-  return needed[min(place, plan->needed_rows - 1)];
+// The input row that is needed at `place`. Past the last, that is repeated.
+INLINE int needed_row(const byte_rows_stage* stage, const tile_plan* plan, int place) {
+  return stage->needed[min(place, plan->needed_rows - 1)];
 }
 
 #if MIXES_COLOURS
 
-INLINE void convert_needed_rows(const resample_byte_rows_arguments* given, const tile_plan* plan,
-                                coordinate input, int first, const byte_outputs* outputs) {
+INLINE colour_rows colour_rows_from(const resample_byte_rows_arguments* given, const tile_plan* plan,
+                                    index_t frame, int first) {
   const byte_rows_stage* stage = &given->stage;
-  frame_row rows[ROWS_AT_ONCE];
+  colour_rows rows;
 #pragma unroll
-  for (int row = 0; row < ROWS_AT_ONCE; ++row)
-    rows[row] = frame_row_at(&given->source.frame, input.b, needed_row(given, plan, input, first + row));
-  convert_rows(stage->converted, (int)stage->converted_pitch, outputs, rows,
-               (const local colour_step*)stage->colour_steps, plan->colour_steps,
-               given->source.frame.factors);
+  for (int row = 0; row < ROWS_AT_ONCE; ++row) {
+    rows.inputs[row] = frame_row_at(&given->source.frame, frame, needed_row(stage, plan, first + row));
+    rows.converted[row] = stage->converted + row * stage->converted_pitch;
+  }
+  return rows;
 }
 
-INLINE void convert_plane(const resample_byte_rows_arguments* given, const tile_plan* plan, coordinate input,
+INLINE void convert_plane(const resample_byte_rows_arguments* given, const tile_plan* plan, index_t frame,
                           coordinate corner) {
   for (int first = 0; first < plan->rows.count; first += ROWS_AT_ONCE) {
-    byte_outputs outputs = {.bytes = plan->columns.count * CHANNELS};
+    colour_rows rows = colour_rows_from(given, plan, frame, first);
 #pragma unroll
     for (int row = 0; row < ROWS_AT_ONCE; ++row) {
       const coordinate at = advanced(corner, AXIS_Y, min(first + row, plan->rows.count - 1));
-      outputs.rows[row] = (global uchar*)(given->output + output_offset(given->output_view, at));
+      rows.outputs[row] = (global uchar*)(given->output + output_offset(given->output_view, at));
     }
-    convert_needed_rows(given, plan, input, first, &outputs);
+    convert_to_outputs(&rows, (const local colour_step*)given->stage.colour_steps, plan->colour_steps,
+                       given->source.frame.factors, (long)plan->columns.count * CHANNELS);
   }
 }
 
@@ -93,13 +88,15 @@ INLINE void filter_needed_rows(const resample_byte_rows_arguments* given, const 
   const byte_rows_stage* stage = &given->stage;
   const ROW_SPACE uchar* rows[ROWS_AT_ONCE];
 #if MIXES_COLOURS
-  convert_needed_rows(given, plan, input, first, 0);
+  const colour_rows colours = colour_rows_from(given, plan, input.b, first);
+  const local colour_step* steps = (const local colour_step*)stage->colour_steps;
+  convert_rows(&colours, steps, steps + plan->colour_steps, given->source.frame.factors, false);
 #pragma unroll
-  for (int row = 0; row < ROWS_AT_ONCE; ++row) rows[row] = stage->converted + row * stage->converted_pitch;
+  for (int row = 0; row < ROWS_AT_ONCE; ++row) rows[row] = colours.converted[row];
 #else
 #pragma unroll
   for (int row = 0; row < ROWS_AT_ONCE; ++row)
-    rows[row] = input_row(&given->source, input, needed_row(given, plan, input, first + row));
+    rows[row] = input_row(&given->source, input, needed_row(stage, plan, first + row));
 #endif
   filter_across(ring->lines + first % ring->count * ring->pitch, ring->pitch, plan->vectors, rows,
                 stage->steps, line_after_ring(stage, FILL_LINE), (int)given->fraction_bits);
@@ -132,7 +129,7 @@ KERNEL void resample_byte_rows(resample_byte_rows_arguments given, const epilogu
     input.b = sampler_for(given.windows, corner.b).frame;
 #if MIXES_COLOURS
     if (plan.only_converts) {
-      convert_plane(&given, &plan, input, corner);
+      convert_plane(&given, &plan, input.b, corner);
       continue;
     }
 #endif

@@ -12,12 +12,6 @@
 #include "resample/cpu/byte_colours.cl"
 #endif
 
-// Asks for the first few cache lines of some columns of a row. The processor notices, and fetches the rest.
-INLINE void fetch_start(const global uchar* row, int2 columns, int pixel) {
-  const long begin = (long)columns.x * pixel, end = min((long)columns.y * pixel, begin + 768);
-  for (long byte = begin; byte < end + 63; byte += 64) fetch_far_ahead(row, byte);
-}
-
 #if FROM_FRAME
 
 INLINE row_shape shape_of(const resample_byte_rows_arguments* given) {
@@ -34,14 +28,6 @@ INLINE row_shape shape_of(const resample_byte_rows_arguments* given) {
 
 INLINE const global uchar* input_row(const resample_source* source, coordinate plane, int y) {
   return frame_row_at(&source->frame, plane.b, y).channels[0];
-}
-
-INLINE void fetch_row(const resample_source* source, coordinate plane, int y, int2 columns) {
-  const frame_row row = frame_row_at(&source->frame, plane.b, y);
-  fetch_start(row.channels[0], columns, FRAME_PIXEL);
-#pragma unroll
-  for (int each = 1; CHROMA_PIXEL != 0 && CHANNELS == 3 && each < 3; each += CHROMA_PIXEL)
-    fetch_start(row.channels[each], columns / 2, CHROMA_PIXEL);
 }
 
 #else
@@ -62,10 +48,6 @@ INLINE row_shape shape_of(const resample_byte_rows_arguments* given) {
 INLINE const global uchar* input_row(const resample_source* source, coordinate plane, int y) {
   const tensor_source* from = &source->tensor;
   return from->elements + row_offset(tensor_rows(from->elements, from->view, from->size, plane), 0, y);
-}
-
-INLINE void fetch_row(const resample_source* source, coordinate plane, int y, int2 columns) {
-  fetch_start(input_row(source, plane, y), columns, (int)source->tensor.view.strides.stride.x);
 }
 
 #endif

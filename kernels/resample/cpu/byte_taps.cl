@@ -82,9 +82,9 @@ INLINE local filter_step* list_steps(local filter_step* next, local float8* cove
     if (HAS_FILL) ((local float*)coverage)[lane] = own->coverage;
   }
   do {
-    const int8 start = min(least_in_halves(left > 0 ? address : INT_MAX), shape->last_start);
-    const int8 wanted = min(left, shape->pixel < 16 ? 2 : 1);
-    const int8 first = address - start, second = wanted > 1 ? first + shape->pixel : first;
+    const int8 start = min(least_in_halves(left > 0 ? address : INT_MAX), (int8)shape->last_start);
+    const int8 wanted = min(left, (int8)(shape->pixel < 16 ? 2 : 1));
+    const int8 first = address - start, second = first + (wanted >> 1) * shape->pixel;
     const int8 taken = second < 16 ? wanted : 0;
     float8 weights[2];
 #pragma unroll
@@ -98,7 +98,7 @@ INLINE local filter_step* list_steps(local filter_step* next, local float8* cove
     next->places = as_pairs((first & 15) | NO_BYTE << 8, (second & 15) | NO_BYTE << 8);
     next->starts[0] = start.s0, next->starts[1] = start.s4;
     left -= taken;
-    address += left > 0 ? taken * shape->pixel : 0;
+    address += taken * shape->pixel;
     next->is_last = !any(left > 0);
   } while (!next++->is_last);
   return next;
@@ -119,12 +119,12 @@ INLINE void take_step(lane_sums* sums, const ROW_SPACE uchar* const* rows, const
     for (int part = 0; part < WEIGHT_VECTORS; ++part) {
       if (WEIGHTS == FLOAT_WEIGHTS) {
         const int8 places = ((next->places >> 16 * part) & 15) | ONE_BYTE;
-        const float8 samples = convert_float8(picked_bytes(bytes, places)),
+        const float8 samples = convert_float8(permuted_bytes(bytes, places)),
                      weights = as_float8(next->weights[part]);
         own[0] = as_int8(is_first && part == 0 ? samples * weights : samples * weights + as_float8(own[0]));
       } else {
         own[part] =
-            (is_first ? 0 : own[part]) + pair_dots(picked_bytes(bytes, next->places), next->weights[part]);
+            (is_first ? 0 : own[part]) + pair_dots(permuted_bytes(bytes, next->places), next->weights[part]);
       }
     }
   }
@@ -137,7 +137,7 @@ INLINE float8 first_pass_results(lane_sums sums, float8 filled, int fraction_bit
   const int8 whole = WEIGHTS == LONG_WEIGHTS ? sums.parts[0] * 256 + sums.parts[1] : sums.parts[0];
   if (!BYTE_PASSES) return HAS_FILL ? convert_float8(whole) * unit + filled : convert_float8(whole) * unit;
   const int8 levels = (whole + (1 << fraction_bits >> 1)) >> fraction_bits;
-  return convert_float8(OVERSHOOTS ? clamp(levels, 0, 255) : levels);
+  return convert_float8(OVERSHOOTS ? clamp(levels, (int8)0, (int8)255) : levels);
 }
 
 // `lines` are `pitch` vectors apart. With HAS_FILL, `filled` has the fill value's share of each lane.

@@ -31,7 +31,7 @@ typedef struct __attribute__((packed)) {
 // With this a word of one place gives that byte as a number.
 #define ONE_BYTE ((int)0x80808000)
 
-INLINE int4 picked_from_half(int4 bytes, int4 places) {
+INLINE int4 permuted_half(int4 bytes, int4 places) {
 #if defined(__clang__) && defined(__aarch64__)
   return as_int4(__builtin_neon_vqtbl1q_v(as_char16(bytes), as_char16(places), 48));
 #else
@@ -40,12 +40,12 @@ INLINE int4 picked_from_half(int4 bytes, int4 places) {
 }
 
 // Each byte of `places` is from 0 to 15, or NO_BYTE, and picks from its own half of `bytes`.
-INLINE int8 picked_bytes(int8 bytes, int8 places) {
+INLINE int8 permuted_bytes(int8 bytes, int8 places) {
 #if AVX2_BYTES
   return as_int8(
       __builtin_ia32_pshufb256(__builtin_astype(bytes, x86_bytes), __builtin_astype(places, x86_bytes)));
 #else
-  return (int8)(picked_from_half(bytes.lo, places.lo), picked_from_half(bytes.hi, places.hi));
+  return (int8)(permuted_half(bytes.lo, places.lo), permuted_half(bytes.hi, places.hi));
 #endif
 }
 
@@ -59,6 +59,17 @@ INLINE int8 pair_dots(int8 samples, int8 weights) {
 #endif
 }
 
+// Saturates shorts to bytes. A half of the result has the same half of each vector in turn.
+INLINE int8 packed_shorts(int8 first, int8 second) {
+#if AVX2_BYTES
+  return as_int8(__builtin_ia32_packuswb256(as_short16(first), as_short16(second)));
+#else
+  const int4 one = as_int4(convert_uchar16_sat(as_short16(first))),
+             other = as_int4(convert_uchar16_sat(as_short16(second)));
+  return (int8)(one.lo, other.lo, one.hi, other.hi);
+#endif
+}
+
 // Rounds four vectors half to even, and saturates them to bytes. A half of the result has the same half of
 // each vector in turn. No value may reach 2^31.
 INLINE int8 packed_halves(const float8* values) {
@@ -69,7 +80,7 @@ INLINE int8 packed_halves(const float8* values) {
     pairs[each] = __builtin_ia32_packssdw256(__builtin_ia32_cvtps2dq256(values[2 * each]),
                                              __builtin_ia32_cvtps2dq256(values[2 * each + 1]));
   }
-  return as_int8(__builtin_ia32_packuswb256(pairs[0], pairs[1]));
+  return packed_shorts(as_int8(pairs[0]), as_int8(pairs[1]));
 #else
   int2 words[4];
 #pragma unroll

@@ -66,7 +66,7 @@ typedef struct {
 // Colours are never NaN, so their bits can be compared as integers, which more of a CPU's units can do.
 INLINE floats clipped_colours(floats colours) {
   return BYTE_RESULTS ? nearest_levels(colours)
-                      : VECTOR(as_float)(min(max(VECTOR(as_int)(colours), 0), as_int(255.0f)));
+                      : VECTOR(as_float)(min(max(VECTOR(as_int)(colours), (ints)0), (ints)as_int(255.0f)));
 }
 
 // `follows` says that the row above was the last to be added.

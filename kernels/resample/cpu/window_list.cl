@@ -40,16 +40,6 @@ INLINE void list_windows(window_list list, const sampler* taps, int axis, index_
   }
 }
 
-// The first input position that any window reads, and the end.
-INLINE int2 span_of(window_list list) {
-  int2 span = (int2)(INT_MAX, 0);
-  for (int position = 0; position < list.count; ++position) {
-    const local listed_window* own = listed(list, position);
-    if (own->taps != 0) span = (int2)(min(span.x, own->first), max(span.y, own->first + own->taps));
-  }
-  return span;
-}
-
 // Lists the input positions that the windows read, and returns their number. Afterwards a window's `first`
 // counts in `needed`. It never lies more than `most_taps` before the end of an earlier window.
 INLINE int list_needed(local int* needed, window_list list) {
