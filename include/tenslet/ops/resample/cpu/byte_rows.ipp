@@ -53,10 +53,11 @@ inline weight_format weights_for(const resample_job& job, const job_sampler& sam
   if (job.rule.picks()) return any_shorts;
   if (!job.rule.on_bytes) return {};
   if (!sampler.has_tables()) return job.has_byte_passes() || job.rule.widens() ? weight_format{} : any_shorts;
+  const int bits = sampler.table(axis::x).fraction_bits();
+  if (bits == 0) return {};
   const axis_mapping& x = job.along(axis::x);
   if (job.has_byte_passes() && (x.source_begin < 0 || x.source_begin + x.length > x.input)) return {};
-  return {job.rule.like == arithmetic::pillow ? weight_kind::longs : weight_kind::shorts,
-          sampler.table(axis::x).fraction_bits()};
+  return {job.rule.like == arithmetic::pillow ? weight_kind::longs : weight_kind::shorts, bits};
 }
 
 /// What a tile's local memory depends on, apart from its size.
