@@ -246,8 +246,8 @@ TEST_CASE("the mapping takes a box in the output back to the frame") {
   const box middle = mapping_of({10, 20, 100, 50}, fit::center_crop, {1, 3, 25, 25}).to_frame({0, 0, 25, 25});
   CHECK(std::vector{middle.left, middle.top, middle.right, middle.bottom} ==
         std::vector<double>{34, 20, 84, 70});
-  // All-zero YUV is outside the gamut: red and blue clip to 0, and green is 135.6.
-  CHECK(output.view({0, 0, 30, 30}, {1, 3, 1, 1}).read() == std::vector<std::int8_t>{-128, 8, -128});
+  // All-zero YUV is outside the gamut: red and blue clip to 0, and green is 154.2.
+  CHECK(output.view({0, 0, 30, 30}, {1, 3, 1, 1}).read() == std::vector<std::int8_t>{-128, 26, -128});
 }
 
 TEST_CASE("a frame over the application's planes is written row by row") {
