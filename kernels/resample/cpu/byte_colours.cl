@@ -5,6 +5,7 @@
 #pragma once
 
 #include "resample/cpu/byte_taps.cl"
+#include "resample/source.h"
 
 // Each half of a vector converts up to four pixels that lie within 16 bytes of the first plane.
 typedef struct {
@@ -112,7 +113,7 @@ INLINE int8 pixels_from_yuv(int8 bytes, int8 places, const int8* tints, const wh
 INLINE int8 pixels_from_rgb(int8 bytes, int8 places, const colour_factors* factors) {
   const int8 samples[3] = {permuted_bytes(bytes, places), permuted_bytes(bytes, places + 1),
                            permuted_bytes(bytes, places + 2)};
-  const float8 luma = luma_of(samples, factors), repeated[4] = {luma, luma, luma, luma};
+  const float8 luma = luma_of(samples, factors->own), repeated[4] = {luma, luma, luma, luma};
   return packed_halves(repeated);
 }
 

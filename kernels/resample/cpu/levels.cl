@@ -1,9 +1,8 @@
-// The vector forms of ../bytes.cl and ../colours.cl, which have the contracts.
+// Vectors of levels from 0 to 255. The scalar forms in ../bytes.cl have the contracts.
 #pragma once
 
 #include "common/vectors.cl"
 #include "resample/bytes.cl"
-#include "resample/source.h"
 
 // From 0 to 255. NaN gives 0.
 INLINE floats clipped_levels(floats values) {
@@ -31,27 +30,11 @@ INLINE floats fill_share(floats coverage, floats fill) {
   return coverage != 1.0f ? (1.0f - coverage) * fill : 0.0f;
 }
 
-// Each of the three colours of a pixel is its luma times a factor, plus a tint that follows from its chroma.
-INLINE float neutral_tint(const colour_factors* factors) { return -factors->black * factors->own[0]; }
-
-INLINE void find_tints(floats* tints, ints first, ints second, const colour_factors* factors) {
-  const floats one = VECTOR(convert_float)(first - 128), other = VECTOR(convert_float)(second - 128);
-  const float neutral = neutral_tint(factors);
-  tints[0] = one * factors->own[1] + neutral;
-  tints[1] = one * factors->green[0] + (other * factors->green[1] + neutral);
-  tints[2] = other * factors->own[2] + neutral;
-}
-
-// Neither this nor the next function clips or rounds its colours.
-INLINE floats tinted(ints luma, floats tint, const colour_factors* factors) {
-  const int black = (int)factors->black;
-  return VECTOR(convert_float)(luma > black ? luma : black) * factors->own[0] + tint;
-}
-
-INLINE floats luma_of(const ints* channels, const colour_factors* factors) {
+// From red, green and blue. It is not rounded yet.
+INLINE floats luma_of(const ints* channels, const float* factors) {
   floats luma = BYTE_RESULTS ? TIE_BREAK : 0.0f;
 #pragma unroll
   for (int channel = 0; channel < 3; ++channel)
-    luma += VECTOR(convert_float)(channels[channel]) * factors->own[channel];
+    luma += VECTOR(convert_float)(channels[channel]) * factors[channel];
   return luma;
 }

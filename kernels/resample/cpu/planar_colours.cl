@@ -1,10 +1,12 @@
-// The first pass of resample_planar where colours are mixed. Each row becomes colours before it is weighed.
+// The first pass of resample_planar where colours are mixed. Each row becomes colours before it is weighed,
+// as ../colours.cl defines them.
 //
 // CHANNELS  3 for RGB from YUV, or 1 for luma
 #pragma once
 
 #include "resample/cpu/levels.cl"
 #include "resample/cpu/tiles.cl"
+#include "resample/source.h"
 
 // A lane is two pixels of YUV, which share their chroma, or one of RGB.
 #define LANE_PIXELS (CHROMA_PIXEL != 0 ? 2 : 1)
@@ -58,6 +60,23 @@ INLINE index_t loadable_columns(const frame_source* from, index_t frame, index_t
   return end;
 }
 
+// Each of the three colours of a pixel is its luma times a factor, plus a tint that follows from its chroma.
+INLINE float neutral_tint(const colour_factors* factors) { return -factors->black * factors->own[0]; }
+
+INLINE void find_tints(floats* tints, ints first, ints second, const colour_factors* factors) {
+  const floats one = VECTOR(convert_float)(first - 128), other = VECTOR(convert_float)(second - 128);
+  const float neutral = neutral_tint(factors);
+  tints[0] = one * factors->own[1] + neutral;
+  tints[1] = one * factors->green[0] + (other * factors->green[1] + neutral);
+  tints[2] = other * factors->own[2] + neutral;
+}
+
+// The colours are neither clipped nor rounded yet.
+INLINE floats tinted(ints luma, floats tint, const colour_factors* factors) {
+  const int black = (int)factors->black;
+  return VECTOR(convert_float)(luma > black ? luma : black) * factors->own[0] + tint;
+}
+
 // The sums of a vector have LANE_PIXELS parts for each channel. The tints are of the last row that was added.
 typedef struct {
   floats parts[CHANNELS * LANE_PIXELS], tints[3];
@@ -85,7 +104,7 @@ INLINE void add_colours(colour_sums* sums, const frame_source* from, index_t fra
   for (int each = 0; each < CHANNELS * LANE_PIXELS; ++each) {
     const floats colours = CHROMA_PIXEL != 0
                                ? tinted(samples[each % 2], sums->tints[each / 2], &from->factors)
-                               : luma_of(samples, &from->factors);
+                               : luma_of(samples, from->factors.own);
     sums->parts[each] += weight * clipped_colours(colours);
   }
 }
