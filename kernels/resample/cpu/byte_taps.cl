@@ -104,7 +104,7 @@ INLINE local filter_step* list_steps(local filter_step* next, local float8* cove
   return next;
 }
 
-// With float weights, the first is the bits of a float.
+// A part for each vector of fixed-point weights. With float weights there is one, which holds floats.
 typedef struct {
   int8 parts[2];
 } lane_sums;

@@ -33,7 +33,10 @@ typedef struct __attribute__((packed)) {
 
 INLINE int4 permuted_half(int4 bytes, int4 places) {
 #if defined(__clang__) && defined(__aarch64__)
-  return as_int4(__builtin_neon_vqtbl1q_v(as_char16(bytes), as_char16(places), 48));
+  typedef signed char neon_bytes __attribute__((vector_size(16)));
+  enum { UNSIGNED_BYTES_16 = 48 };  // Clang's code for the result's type.
+  return as_int4(__builtin_neon_vqtbl1q_v(__builtin_astype(bytes, neon_bytes),
+                                          __builtin_astype(places, neon_bytes), UNSIGNED_BYTES_16));
 #else
   return as_int4(shuffle(as_char16(bytes), as_uchar16(places)) & (as_char16(places) >= (char16)0));
 #endif
