@@ -1,6 +1,7 @@
 // What the tuned copies share. See ops/copy/merged.hpp: positions are the output's, with some axes merged.
 //
 // OUTPUT_AXES  for each axis of the input, the axis of the output that runs along it, three bits each
+// TAILS        0 if the output has no block tails
 #pragma once
 
 #include "common/transfer.cl"
@@ -37,7 +38,10 @@ INLINE void transfer_part(const epilogue_state* fused, output_type* to, const in
     return;
   }
 #pragma unroll
+  for (int lane = 0; lane < count; ++lane) to[lane] = 0;
+#pragma unroll
   for (int lane = 0; lane < count; ++lane) {
-    to[lane] = lane < elements ? transfer(fused, from[lane], shift, advanced(first, axis, lane)) : 0;
+    if (lane % 4 == 0 && lane >= elements) return;
+    if (lane < elements) to[lane] = transfer(fused, from[lane], shift, advanced(first, axis, lane));
   }
 }

@@ -42,7 +42,17 @@ INLINE float mean(partial sum, divisor by) {
 
 #endif
 
-#if MODE != MAXIMUM && !INPUT_IS_FLOAT
+#if BYTE_SUMS
+
+// The exact quotient, rounded half to even. The product is off by far less than 2^-11, and a quotient is
+// either a tie or 2^-9 away from one. So rounding it to a multiple of 2^-10 first makes ties exact, and makes
+// no others.
+INLINE input_type integer_mean(partial sum, divisor by) {
+  const float grid_bias = 0x1.8p13f, on_grid = (float)sum * by.reciprocal + grid_bias;
+  return (input_type)as_int(on_grid + (ROUNDING_BIAS - grid_bias));
+}
+
+#elif MODE != MAXIMUM && !INPUT_IS_FLOAT
 
 // The exact quotient, rounded half to even. It starts from an estimate that is off by less than one, and
 // corrects that by the remainder.

@@ -7,6 +7,7 @@
 //   element_of     for maxima, the way back
 //
 // WIDE_SUMS  an integer sum needs more than 32 bits
+// BYTE_SUMS  a sum has at most 256 terms of 8 bits
 // LONG_SUMS  a float sum must be carried, as in common/sums.cl
 // PACKED     integer maxima keep the width of their elements, so that a CPU's vectors hold more of them
 // PTX        NVIDIA's instructions of the set `maxima` are available

@@ -65,13 +65,15 @@ TEST_CASE("each form of each copy kernel takes an epilogue, and zeroes tails", "
     bool fused;
   };
   const std::vector<form> forms{
-      {{u8(), byxf(), {2, 3, 4, 20}}, f16(), bfyx(), true},                     // Pixels to planes.
-      {{f32(), bfyx(), {2, 3, 4, 20}}, u8(), byxf(), false},                    // Planes to pixels.
-      {{f32(), bfyx(), {2, 19, 3, 12}}, f16(), b_fs_yx_fsv16(), true},          // A tail along the rows.
-      {{f16(), bfyx(), {1, 19, 5, 7}}, f16(), b_fs_yx_fsv16(), false},          // Unaligned loads.
-      {{i8(), b_fs_yx_fsv32(), {2, 35, 4, 8}}, i8(), bfyx(), false},            // A tail in the input.
-      {{f16(), yxfb(), {24, 9, 1, 2}}, f16(), bs_fs_yx_bsv16_fsv16(), true},    // Tails along both axes.
-      {{u8(), byxf(), {1, 3, 5, 9}}, i8(), b_fs_yx_fsv4(), false},              // Runs that start anywhere.
+      {{u8(), byxf(), {2, 3, 4, 20}}, f16(), bfyx(), true},                   // Pixels to planes.
+      {{f32(), bfyx(), {2, 3, 4, 20}}, u8(), byxf(), false},                  // Planes to pixels.
+      {{f32(), bfyx(), {2, 19, 3, 12}}, f16(), b_fs_yx_fsv16(), true},        // A tail along the rows.
+      {{f16(), bfyx(), {1, 19, 5, 7}}, f16(), b_fs_yx_fsv16(), false},        // Unaligned loads.
+      {{i8(), b_fs_yx_fsv32(), {2, 35, 4, 8}}, i8(), bfyx(), false},          // A tail in the input.
+      {{f16(), yxfb(), {24, 9, 1, 2}}, f16(), bs_fs_yx_bsv16_fsv16(), true},  // Tails along both axes.
+      {{u8(), byxf(), {1, 3, 5, 9}}, i8(), b_fs_yx_fsv4(), false},            // Runs that start anywhere.
+      {{u16(), b_fs_yx_fsv4(), {1, 3, 2, 5}}, f16(), b_fs_yx_fsv32(), true},  // Runs wider than a block.
+      {{i16(), bfyx(), {1, 3, 3, 8}}, i8(), b_fs_yx_fsv32(), true},  // Rows that are nearly all tail.
       {{i16(), b_fs_yx_fsv16(), {2, 19, 3, 5}}, f32(), b_fs_yx_fsv32(), true},  // Partial runs.
       {{bf16(), b_fs_yx_fsv16(), {2, 32, 3, 5}},
        f32(),

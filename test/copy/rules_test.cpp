@@ -63,6 +63,8 @@ TEST_CASE("the kernel follows from the problem and the kind of device") {
   CHECK(kernel_on(gpu, reorder(), planes, planes) == "copy_runs");
   CHECK(kernel_on(gpu, reorder(), planes, pixels) == "copy_blocks");
   CHECK(kernel_on(gpu, permute({1, 0}), odd, odd) == "copy_tiles");
+  const descriptor large{f32(), bfyx(), {1, 1, 2001, 2001}};
+  CHECK(kernel_on(gpu, permute({1, 0}), large, large) == "copy_stretches");
   CHECK(kernel_on(cpu, reorder(), planes, planes) == "copy_lines");
   CHECK(kernel_on(cpu, reorder(), planes, pixels) == "copy_squares");
 }
@@ -70,7 +72,7 @@ TEST_CASE("the kernel follows from the problem and the kind of device") {
 TEST_CASE("transpositions of bytes keep to a few programs, whatever their alignment") {
   std::set<std::string> programs;
   for (std::int64_t features = 8; features <= 40; ++features) {
-    for (std::int64_t width = 1000; width < 1016; width += 2) {
+    for (std::int64_t width = 1012; width <= 1024; width += 3) {
       const shape extents{1, features, 257, width};
       const detail::problem task =
           reorder().request().on({{u8(), byxf(), extents}}, {{u8(), bfyx(), extents}});
@@ -78,7 +80,7 @@ TEST_CASE("transpositions of bytes keep to a few programs, whatever their alignm
           choose(task, reorder().request().candidates(task.tags()), {}).steps.launches.front().options);
     }
   }
-  CHECK(programs.size() == 4);  // Whole blocks, single columns, single words, and tiles.
+  CHECK(programs.size() == 2);  // Whole blocks, and stretches.
 }
 
 TEST_CASE("a large copy reads ahead only if it takes its input in order, and never past its end") {

@@ -85,6 +85,9 @@ TEST_CASE("each form of each pooling kernel takes an epilogue, and zeroes tails"
       {maximum,
        {f32(), bfyx(), {1, 2, 70, 41}},
        {{9, 9}, {1, 1}, {4, 4}, {4, 4}}},  // Several tiles and bands.
+      {average,
+       {i8(), b_fs_yx_fsv16(), {1, 19, 9, 11}},
+       {{5, 5}, {1, 1}, {2, 2}, {2, 2}}},  // Wide windows of bundles.
       {average, {f16(), bfyx(), {2, 2, 17, 16}}, {{3, 3}, {1, 1}, {1, 1}, {1, 1}}},           // Whole planes.
       {average, {f16(), bfyx(), {2, 3, 17, 23}}, {.output_size = {7, 6}, .adaptive = true}},  // Adaptive.
       {average, {f16(), bfyx(), {3, 20, 7, 7}}, {.global = true}},      // Staged planes.
@@ -178,6 +181,56 @@ TEST_CASE("staged planes start and end anywhere, whole or in bands", "[kernels][
       check_stored(output.download(), exact.values, to_type,
                    pooling_error(mode, values, exact.most_taps, reference::is_integer(type)));
     }
+  }
+}
+
+TEST_CASE("rows of cells run on from plane to plane, and from tile to tile", "[kernels][oclgrind][long]") {
+  struct family {
+    pooling mode;
+    descriptor from;
+    data_type to;
+    pool_parameters given;
+  };
+  using enum pooling;
+  const std::vector<family> families{
+      {maximum, {u8(), bfyx(), {2, 9, 45, 23}}, u8(), {{7, 7}, {2, 2}, {3, 3}, {3, 3}}},
+      {maximum,
+       {i16(), bfyx(), {1, 2, 7, 611}},
+       f32(),
+       {.window = {2, 3}, .stride = {3, 1}, .dilation = {2, 2}}},
+      {average_no_padding, {i8(), byxf(), {5, 3, 41, 29}}, i8(), {{3, 3}, {2, 2}, {1, 1}, {1, 1}}},
+      {average,
+       {f16(), bfzyx(), {2, 5, 7, 9, 15}},
+       f16(),
+       {.window = {3, 2, 3}, .stride = {2, 2, 2}, .pad_begin = {1, 0, 1}, .ceil_mode = true}}};
+  std::mt19937 random = seeded(27);
+  for (auto [mode, from, to_type, given] : families) {
+    from.spacing.offset = draw(random, 0, 17);
+    const host_tensor values = reference::random_tensor(random, from.type, from.extents, 255);
+    const reference::pooled exact = reference::pool(mode, given, values, from.type);
+    const descriptor to{to_type, from.layout, exact.values.extents, {.offset = draw(random, 0, 17)}};
+    INFO(to_string(from) << " to " << to_string(to));
+    const guarded_tensor input(from, values), output(to);
+    prepare(pool(mode, given), input.tensor(), output.tensor(), {"pool_planes", 1})(input.tensor(),
+                                                                                    output.tensor());
+    check_stored(output.download(), exact.values, to_type,
+                 pooling_error(mode, values, exact.most_taps, reference::is_integer(from.type)));
+  }
+}
+
+TEST_CASE("averages of bytes round ties to even, in windows of every size up to 256", "[kernels][long]") {
+  std::mt19937 random = seeded(28);
+  const pool_parameters every_size{{16, 16}, {1, 1}, {15, 15}, {15, 15}};
+  kernel_trials trials;
+  for (const data_type type : {u8::value, i8::value}) {
+    const descriptor from{type, byxf(), {1, 16, 16, 16}};
+    host_tensor values = reference::random_tensor(random, type, from.extents, 255);
+    // The greatest sums: one feature alternates between the two highest values.
+    const number highest = type == u8() ? 255 : 127;
+    reference::for_each_index(from.extents, [&](const shape& at) {
+      if (at[1] == 0) values[at] = highest - static_cast<number>(at[3] % 2);
+    });
+    check_pooling(trials, pooling::average_no_padding, every_size, from, values, from, std::identity());
   }
 }
 

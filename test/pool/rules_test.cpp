@@ -27,7 +27,7 @@ static_assert(pool_dispatch<maximum, i8, b_fs_yx_fsv4>::candidates[0].tiling.vec
 static_assert(pool_dispatch<maximum, i8, byxf, bfyx>::candidates[0].tiling.vector_width == 1);
 
 // The mode and the layouts rule kernels out.
-static_assert(pool_dispatch<maximum, i64, bfyx>::declined.size() == 2);
+static_assert(pool_dispatch<maximum, i64, bfyx>::declined.size() == 3);
 static_assert(pool_dispatch<average, i64, bfyx>::declined.back().name == "pool_sliding");
 static_assert(pool_dispatch<average, f32, bf8_xy16>::candidates.size() == 1);
 
@@ -62,6 +62,7 @@ TEST_CASE("a GPU stages planes whose rows are not aligned, and small adaptive wi
       adaptive{.output_size = {7, 7}, .adaptive = true};
   CHECK(kernel_for(same, {8, 64, 45, 51}) == "pool_unaligned");
   CHECK(kernel_for(same, {8, 64, 45, 64}) == "pool_small_windows");
+  CHECK(kernel_for(same, {80, 64, 45, 64}) == "pool_planes");
   CHECK(kernel_for(adaptive, {8, 64, 45, 51}) == "pool_adaptive");
   CHECK(kernel_for(adaptive, {8, 64, 450, 510}) == "pool_large_windows");
 }

@@ -2,6 +2,7 @@
 // columns by wide accesses. It needs no local memory and no barrier.
 //
 // ROWS, ROW_AXIS        the block's extent along the output's innermost axis
+// INPUT_ROWS            the most of these rows that the input has
 // COLUMNS, COLUMN_AXIS  the same for the input's
 // DENSE_INPUT           the rows follow one another in the input, as the pixels of an RGB image do
 // DENSE_OUTPUT          the columns follow one another in the output
@@ -17,16 +18,14 @@ KERNEL void copy_blocks(copy_blocks_arguments given, const epilogue_state* fused
   if (!walk_to(given.order, item_index(), &at)) return;
   const int stored_columns = lanes_in(given.copy.stored, at, COLUMN_AXIS, COLUMNS);
   if (stored_columns == 0) return;
-  // Only in a blocked output can a stored position be no element.
-  const int rows = OUTPUT_INNER_BLOCK > 1 ? lanes_in(given.copy.extent, at, ROW_AXIS, ROWS) : ROWS;
-  const int columns =
-      OUTPUT_INNER_BLOCK > 1 ? lanes_in(given.copy.extent, at, COLUMN_AXIS, COLUMNS) : COLUMNS;
+  const int rows = TAILS ? lanes_in(given.copy.extent, at, ROW_AXIS, INPUT_ROWS) : INPUT_ROWS;
+  const int columns = TAILS ? lanes_in(given.copy.extent, at, COLUMN_AXIS, COLUMNS) : COLUMNS;
 
   input_type block[ROWS * COLUMNS];
   const global input_type* from = given.input + source_of(given.copy, at);
   if (rows > 0) {
 #pragma unroll
-    for (int run = 0; run < (DENSE_INPUT ? COLUMNS : ROWS); ++run) {
+    for (int run = 0; run < (DENSE_INPUT ? COLUMNS : INPUT_ROWS); ++run) {
       if (DENSE_INPUT) {
         input_load_run(block + run * ROWS, from + run * ROWS, ROWS, ROWS);
       } else {
@@ -35,15 +34,15 @@ KERNEL void copy_blocks(copy_blocks_arguments given, const epilogue_state* fused
     }
   }
 
-  output_type turned[COLUMNS * ROWS];
+  output_type turned[COLUMNS * ROWS] = {0};
   global output_type* to = given.output + target_of(given.copy, at);
 #pragma unroll
   for (int column = 0; column < COLUMNS; ++column) {
     if (!DENSE_OUTPUT && column >= stored_columns) continue;
     input_type run[ROWS];
 #pragma unroll
-    for (int row = 0; row < ROWS; ++row) run[row] = block[row * COLUMNS + column];
-    transfer_part(fused, turned + column * ROWS, run, ROWS, column < columns ? rows : 0,
+    for (int row = 0; row < INPUT_ROWS; ++row) run[row] = block[row * COLUMNS + column];
+    transfer_part(fused, turned + column * ROWS, run, INPUT_ROWS, column < columns ? rows : 0,
                   (int)given.copy.shift, advanced(at, COLUMN_AXIS, column), ROW_AXIS);
     if (!DENSE_OUTPUT) output_store_run(to + column * given.column_step, turned + column * ROWS, ROWS, ROWS);
   }

@@ -28,7 +28,7 @@ KERNEL void copy_runs(copy_runs_arguments given, const epilogue_state* fused) {
 
   // The end of a row, or a block tail.
   const int stored = lanes_in(given.copy.stored, at, RUN_AXIS, WIDTH);
-  if (OUTPUT_INNER_BLOCK > 1 && stored == WIDTH) {
+  if (TAILS && stored == WIDTH) {
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane) run[lane] = lane < elements ? from[lane] : 0;
     transfer_part(fused, results, run, WIDTH, min(elements, WIDTH - 1), (int)given.copy.shift, at, RUN_AXIS);

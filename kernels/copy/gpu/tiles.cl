@@ -83,7 +83,7 @@ KERNEL void copy_tiles(copy_tiles_arguments given, const epilogue_state* fused) 
       write_steps(fused, to, held, given.writing, last, (int)given.copy.shift, at, (int)given.writing.axis);
     }
   }
-  if (OUTPUT_INNER_BLOCK > 1) {
+  if (TAILS) {
     const int last_stored = last_step(given.writing, given.copy.stored, at, write_start);
     for (int step = last + 1; step <= last_stored; ++step)
       *(global output_type*)(to + bytes_to(given.writing, step)) = 0;

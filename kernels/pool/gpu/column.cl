@@ -31,23 +31,22 @@ INLINE pool_geometry fixed_geometry(pool_geometry windows) {
   return fixed;
 }
 
-// Pools `count` windows along a line of partial results, at about three operations an entry however wide the
+// Pools `count` windows along a line of pieces, at about three operations an entry however wide the
 // window is. The line is cut into segments as long as a window, so each window is the end of one segment and
 // the start of the next. With a window of 3, the line is cut as a b c | d e f, and the window b c d is the
 // end b c joined with the start d.
 //
-// Entries of `line` and `results` are WIDTH apart. `line` is overwritten, and `ends` needs a place for each
-// of its entries. All numbers are constants, so the compiler drops whatever no window uses.
-INLINE void slide(partial* results, partial* line, partial* ends, int count, int window, int stride,
-                  int dilation) {
+// Entries of `line` and `results` are a bundle apart. `line` is overwritten, and `ends` needs a place for
+// each of its entries. All numbers are constants, so the compiler drops whatever no window uses.
+INLINE void slide(piece* results, piece* line, piece* ends, int count, int window, int stride, int dilation) {
   if (dilation > 1) {
 #pragma unroll
     for (int each = 0; each < count; ++each) {
-      partial whole = line[each * stride * WIDTH];
+      piece whole = line[each * stride * pieces];
 #pragma unroll
       for (int tap = 1; tap < window; ++tap)
-        whole = combined(whole, line[(each * stride + tap * dilation) * WIDTH]);
-      results[each * WIDTH] = whole;
+        whole = joined(whole, line[(each * stride + tap * dilation) * pieces]);
+      results[each * pieces] = whole;
     }
     return;
   }
@@ -55,32 +54,32 @@ INLINE void slide(partial* results, partial* line, partial* ends, int count, int
 #pragma unroll
   for (int at = length - 1; at >= 0; --at) {
     const bool last = at == length - 1 || at % window == window - 1;
-    ends[at] = last ? line[at * WIDTH] : combined(line[at * WIDTH], ends[at + 1]);
+    ends[at] = last ? line[at * pieces] : joined(line[at * pieces], ends[at + 1]);
   }
 #pragma unroll
   for (int at = 0; at < length; ++at) {
-    if (at % window != 0) line[at * WIDTH] = combined(line[(at - 1) * WIDTH], line[at * WIDTH]);
+    if (at % window != 0) line[at * pieces] = joined(line[(at - 1) * pieces], line[at * pieces]);
   }
 #pragma unroll
   for (int each = 0; each < count; ++each) {
     const int first = each * stride;
-    results[each * WIDTH] =
-        first % window == 0 ? ends[first] : combined(ends[first], line[(first + window - 1) * WIDTH]);
+    results[each * pieces] =
+        first % window == 0 ? ends[first] : joined(ends[first], line[(first + window - 1) * pieces]);
   }
 }
 
 // Pools ROWS windows, the first of which starts at the input position `start`. Along x it takes `taps_across`
-// taps: WINDOW_X, or 1 if the caller pools along x itself.
-INLINE void pool_column(partial* results, const global input_type* input, view tensor, pool_geometry windows,
+// taps: WINDOW_X, or 1 if the caller pools along x itself. Each result is a bundle.
+INLINE void pool_column(piece* results, const global input_type* input, view tensor, pool_geometry windows,
                         coordinate start, int taps_across) {
   const global char* corner = (const global char*)(input + input_offset(tensor, start));
   const row_set inside = (row_set)positions_within(start.y, ROW_SPAN, windows.y.input);
-  partial rows[ROW_SPAN * WIDTH], ends[ROW_SPAN];
+  piece rows[ROW_SPAN * pieces], ends[ROW_SPAN];
 #pragma unroll
   for (int row = 0; row < ROW_SPAN; ++row) {
     const global input_type* line =
         (const global input_type*)(corner + bytes_in(input_step(tensor, AXIS_Y), INPUT_BYTES, row));
-    piece bundle[pieces], loaded[pieces];
+    piece loaded[pieces];
 #pragma unroll
     for (int tap = 0; tap < WINDOW_Z * taps_across; ++tap) {
       const int depth = tap / taps_across * DILATION_Z, across = tap % taps_across * DILATION_X;
@@ -94,43 +93,54 @@ INLINE void pool_column(partial* results, const global input_type* input, view t
           ((start.z + depth) * windows.y.input + start.y + row) * windows.x.input + start.x + across;
       loaded[0] |= wanted ? ~(uint)position : 0;
 #endif
-      join_bundle(bundle, loaded, tap == 0);
+      join_bundle(rows + row * pieces, loaded, tap == 0);
     }
-#pragma unroll
-    for (int lane = 0; lane < WIDTH; ++lane)
-      rows[row * WIDTH + lane] = partial_in(bundle, lane, WINDOW_Z * taps_across);
   }
 #pragma unroll
-  for (int lane = 0; lane < WIDTH; ++lane)
-    slide(results + lane, rows + lane, ends, ROWS, WINDOW_Y, STRIDE_Y, DILATION_Y);
+  for (int each = 0; each < pieces; ++each)
+    slide(results + each, rows + each, ends, ROWS, WINDOW_Y, STRIDE_Y, DILATION_Y);
 }
 
-// The rows that the column's first window reads.
-INLINE row_set first_window(void) {
-  row_set rows = 0;
+// The rows that count towards the averages of a column whose first output row is `y`.
+INLINE row_set counted_rows(pool_axis along, index_t y) {
+  const index_t pad_begin = MODE == AVERAGE ? along.pad_begin : 0,
+                pad_end = MODE == AVERAGE ? along.pad_end : 0;
+  return (row_set)positions_within(window_start(along, y) + pad_begin, ROW_SPAN,
+                                   pad_begin + along.input + pad_end);
+}
+
+// How many of `rows` a window of the column reads.
+INLINE int rows_in_window(row_set rows, int window) {
+  row_set read = 0;
 #pragma unroll
-  for (int tap = 0; tap < WINDOW_Y; ++tap) rows |= (row_set)1 << tap * DILATION_Y;
-  return rows;
+  for (int tap = 0; tap < WINDOW_Y; ++tap) read |= (row_set)1 << (window * STRIDE_Y + tap * DILATION_Y);
+  return (int)popcount(rows & read);
 }
 
-// Finishes and stores ROWS windows of WIDTH features, from `at` down, as far as the output goes.
+// `finish_features` for a bundle that holds whole windows.
+INLINE void finish_bundle(const epilogue_state* fused, output_type* to, const piece* bundle, divisor by,
+                          int elements, coordinate at) {
+  partial whole[WIDTH];
+#pragma unroll
+  for (int lane = 0; lane < WIDTH; ++lane)
+    whole[lane] = partial_in(bundle, lane, WINDOW_Z * WINDOW_Y * WINDOW_X);
+  finish_features(fused, to, whole, by, WIDTH, elements, at);
+}
+
+// Finishes and stores ROWS bundles, from `at` down, as far as the output goes.
 INLINE void store_column(const epilogue_state* fused, global output_type* output, view tensor,
-                         pool_geometry windows, const partial* results, coordinate at) {
+                         pool_geometry windows, const piece* results, coordinate at) {
   const int rows = lanes_in(tensor.stored, at, AXIS_Y, ROWS);
   if (rows <= 0) return;
   const int elements = OUTPUT_INNER_BLOCK > 1 ? lanes_in(tensor.extent, at, AXIS_F, WIDTH) : WIDTH;
   const index_t across = taps_of(windows.z, at.z).counted * taps_of(windows.x, at.x).counted;
-  const index_t pad_begin = MODE == AVERAGE ? windows.y.pad_begin : 0,
-                pad_end = MODE == AVERAGE ? windows.y.pad_end : 0;
-  const row_set counted = (row_set)positions_within(window_start(windows.y, at.y) + pad_begin, ROW_SPAN,
-                                                    pad_begin + windows.y.input + pad_end);
+  const row_set counted = counted_rows(windows.y, at.y);
   global char* to = (global char*)(output + output_offset(tensor, at));
 #pragma unroll
   for (int row = 0; row < ROWS; ++row) {
     output_type run[WIDTH];
-    finish_features(fused, run, results + row * WIDTH,
-                    divisor_of(across * (int)popcount(counted & first_window() << row * STRIDE_Y)), WIDTH,
-                    elements, advanced(at, AXIS_Y, min(row, rows - 1)));
+    finish_bundle(fused, run, results + row * pieces, divisor_of(across * rows_in_window(counted, row)),
+                  elements, advanced(at, AXIS_Y, min(row, rows - 1)));
     if (row < rows) {
       output_store_run((global output_type*)(to + bytes_in(output_step(tensor, AXIS_Y), output_bytes, row)),
                        run, WIDTH, WIDTH);

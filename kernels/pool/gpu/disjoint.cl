@@ -15,7 +15,7 @@ KERNEL void pool_disjoint(pool_disjoint_arguments given, const epilogue_state* f
   if (!walk_to(given.order, item_index(), &at)) return;
   const coordinate start = {
       at.b, at.f, 0, window_start(windows.z, at.z), window_start(windows.y, at.y), at.x * WINDOW_X};
-  partial columns[ROWS * WIDTH];
+  piece columns[ROWS * pieces];
   pool_column(columns, given.input, given.input_view, windows, start, 1);
 
 #pragma unroll
@@ -25,7 +25,7 @@ KERNEL void pool_disjoint(pool_disjoint_arguments given, const epilogue_state* f
     divisor by[cell_width];
 #pragma unroll
     for (int column = 0; column < WIDTH; ++column) {
-      const partial next = columns[row * WIDTH + column];
+      const partial next = partial_in(columns + row * pieces, column, WINDOW_Z * WINDOW_Y);
       whole[column / WINDOW_X] = column % WINDOW_X == 0 ? next : combined(whole[column / WINDOW_X], next);
       by[column / WINDOW_X] =
           divisor_of(taps_of(windows.z, at.z).counted * taps_of(windows.y, at.y).counted * WINDOW_X);

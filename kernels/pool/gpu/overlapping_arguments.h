@@ -6,19 +6,18 @@
 #include "common/view.h"
 #include "common/walk.h"
 #include "pool/geometry.h"
-#include "pool/partial.cl"
 
-// The items of a step: one for each feature and column of the tile.
+// The items of a step: one for each bundle of features and each column of the tile.
 typedef struct {
-  divider inner;  // The number of features or of columns: whichever are adjacent in memory.
+  divider inner;  // The number of bundles or of columns: whichever are adjacent in memory.
   index_t count;
 } pool_step_items;
 
 typedef struct {
   pool_step_items reading, writing;
-  divider features;
+  divider bundles;
   index_t input_columns, output_columns;
-  index_t input_pitch, output_pitch;  // From one feature to the next, in `pooled_down` and in `pooled`.
+  index_t input_pitch, output_pitch;  // From one bundle to the next, in `pooled_down` and in `pooled`.
 } pool_overlapping_tile;
 
 typedef struct {
@@ -28,6 +27,6 @@ typedef struct {
   pool_geometry windows;
   walk order;
   pool_overlapping_tile tile;
-  local partial* pooled_down;
-  local partial* pooled;
+  local uint4* pooled_down;
+  local uint4* pooled;
 } pool_overlapping_arguments;

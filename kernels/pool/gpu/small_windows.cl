@@ -20,7 +20,7 @@ KERNEL void pool_small_windows(pool_small_windows_arguments given, const epilogu
                             window_start(windows.z, at.z),
                             window_start(windows.y, at.y),
                             in_tail ? windows.x.input : window_start(windows.x, at.x)};
-  partial results[ROWS * WIDTH];
+  piece results[ROWS * pieces];
   pool_column(results, given.input, given.input_view, windows, start, WINDOW_X);
   store_column(fused, given.output, given.output_view, windows, results, at);
 

@@ -51,6 +51,15 @@ struct copy_blocks : merged_copy_kernel {
   static planning plan(const problem& task, const target& where);
 };
 
+/// Large tensors of any alignment, by aligned accesses and two stages in local memory.
+struct copy_stretches : merged_copy_kernel {
+  static constexpr std::string_view name = "copy_stretches";
+  static constexpr suits devices = suits::gpus;
+  static constexpr int variants = 2;
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// Any shape and alignment, through local memory.
 struct copy_tiles : merged_copy_kernel {
   static constexpr std::string_view name = "copy_tiles";
@@ -104,6 +113,7 @@ struct copy_reference : kernel_defaults {
 #include <tenslet/ops/copy/cpu/squares.ipp>
 #include <tenslet/ops/copy/gpu/blocks.ipp>
 #include <tenslet/ops/copy/gpu/runs.ipp>
+#include <tenslet/ops/copy/gpu/stretches.ipp>
 #include <tenslet/ops/copy/gpu/tiles.ipp>
 #include <tenslet/ops/copy/reference.ipp>
 #endif

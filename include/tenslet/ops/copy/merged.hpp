@@ -26,12 +26,18 @@ struct copy_side {
   const axis_addressing& operator[](axis which) const { return axes[slot(which)]; }
   std::int64_t step(axis which) const { return step_of(axes[slot(which)]); }
   axis innermost() const { return level_count == 0 ? axis::x : levels[0].along; }
+  std::int64_t offset_of(const coordinate& at) const {
+    std::int64_t offset = origin;
+    for (std::size_t each = 0; each < maximum_rank; ++each)
+      offset += axes[each].term(at[each]) - axes[each].term(0);
+    return offset;
+  }
   int bytes() const { return size_of(tensor.type); }
 };
 
 /// See kernels/copy/merged.cl.
 struct merged_constants {
-  TENSLET_CONSTANTS(output_axes);
+  TENSLET_CONSTANTS(output_axes, tails);
 };
 
 struct merged_copy {
@@ -78,7 +84,7 @@ struct merged_copy {
   bool deserves_own_program() const { return element_count(output.tensor.extents) >= 1 << 20; }
 
   /// A launch with the options that all tuned copies need. `flatten` changes the layouts.
-  launch_builder start(plan& steps, const target& where, const walk& order) const {
+  launch_builder start(plan& steps, const target& where) const {
     int output_axes = 0;
     for (const axis which : tensor_axes)
       output_axes |= static_cast<int>(names_[slot(which)]) << 3 * slot(which);
@@ -88,8 +94,10 @@ struct merged_copy {
                                       .declare("input", {input.tensor.type})
                                       .declare("output", {output.tensor.type});
     return launch.constants(transfer_of(task_))
-        .constants(merged_constants{.output_axes = output_axes})
-        .constants(order.constants());
+        .constants(merged_constants{.output_axes = output_axes, .tails = may_have_tails()});
+  }
+  launch_builder start(plan& steps, const target& where, const walk& order) const {
+    return start(steps, where).constants(order.constants());
   }
 
   kernel::merged_copy argument() const {
@@ -101,6 +109,11 @@ struct merged_copy {
   }
 
 private:
+  /// Small tensors share one program, with tails or without.
+  bool may_have_tails() const {
+    return output.tensor.layout.is_blocked() && (stored != extent || !deserves_own_program());
+  }
+
   void find_varying_axes() {
     for (const step& each : task_.fused.steps()) {
       for (const operand& value : each.operands) {

@@ -16,7 +16,8 @@ concept wraps_only_integers = copy_definition::refusal({In::tags, Out::tags, Mod
 
 struct copy_operator : copy_definition {
   using copy_definition::copy_definition;
-  using kernels = kernel_list<copy_runs, copy_blocks, copy_tiles, copy_squares, copy_lines, copy_reference>;
+  using kernels = kernel_list<copy_runs, copy_blocks, copy_stretches, copy_tiles, copy_squares, copy_lines,
+                              copy_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {

@@ -82,6 +82,24 @@ struct pool_unaligned : staging_pool_kernel {
   static planning plan(const problem& task, const target& where);
 };
 
+/// Sliding windows on packed planes of narrow elements, or of a few interleaved channels.
+struct pool_planes : kernel_defaults {
+  static constexpr std::string_view name = "pool_planes";
+  static constexpr suits devices = suits::gpus;
+  static constexpr int variants = 2;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    if (tags.input.bytes() > 2) return "needs 8- or 16-bit elements";
+    const layout& order = tags.input.layout;
+    return order == tags.output.layout &&
+                   (order == bfyx::value || order == bfzyx::value || order == byxf::value)
+               ? ""
+               : "needs bfyx, bfzyx or byxf, the same on both sides";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// Small sliding windows, with or without the argmax.
 struct pool_small_windows : strided_pool_kernel {
   static constexpr std::string_view name = "pool_small_windows";
@@ -98,6 +116,8 @@ struct pool_overlapping : strided_pool_kernel {
   static constexpr std::string_view name = "pool_overlapping";
   static constexpr suits devices = suits::gpus;
   static constexpr int variants = 6;
+
+  static constexpr tiling tiling_for(const signature& tags) { return {feature_run(tags)}; }
 
   static planning plan(const problem& task, const target& where);
 };
@@ -168,6 +188,7 @@ struct pool_reference : kernel_defaults {
 #include <tenslet/ops/pool/gpu/disjoint.ipp>
 #include <tenslet/ops/pool/gpu/large_windows.ipp>
 #include <tenslet/ops/pool/gpu/overlapping.ipp>
+#include <tenslet/ops/pool/gpu/planes.ipp>
 #include <tenslet/ops/pool/gpu/small_windows.ipp>
 #include <tenslet/ops/pool/gpu/unaligned.ipp>
 #include <tenslet/ops/pool/reference.ipp>

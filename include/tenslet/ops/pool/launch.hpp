@@ -7,6 +7,7 @@
 #include <tenslet/ops/pool/definition.hpp>
 #include <tenslet/ops/pool/geometry.hpp>
 #include <tenslet/plan/alignment.hpp>
+#include <tenslet/plan/banks.hpp>
 #include <tenslet/plan/transfer.hpp>
 #include <tenslet/plan/unrolled_windows.hpp>
 #include <tenslet/plan/walk.hpp>
@@ -20,7 +21,7 @@ struct pool_window_constants {
 
 /// See kernels/pool/partial.cl.
 struct pool_partial_constants {
-  TENSLET_CONSTANTS(wide_sums, long_sums, packed, ptx, argmax);
+  TENSLET_CONSTANTS(wide_sums, byte_sums, long_sums, packed, ptx, argmax);
 };
 
 /// Cuts `all` into as few equal pieces of at most `most` as it can, and returns their size. 100 in pieces of
@@ -31,8 +32,8 @@ constexpr std::int64_t balanced(std::int64_t all, std::int64_t most) {
 
 /// A pooling while it is being planned. The planner may change `options` before it starts a launch.
 struct pool_launch {
-  /// The items of a GPU that run in step. Groups are made of whole teams.
-  static constexpr std::int64_t team_size = 32;
+  /// So many bytes add up within 16 bits.
+  static constexpr std::int64_t longest_byte_sum = 256;
   /// A plain float sum of n terms is off by at most n / 2 roundings of the result. Longer ones are carried.
   static constexpr std::int64_t longest_plain_sum = 256;
   /// The local memory that a driver may need for itself.
@@ -62,11 +63,15 @@ struct pool_launch {
     // Sums of small integers stay in 32 bits as long as twice the largest possible sum fits there.
     options.wide_sums = !is_maximum() && !is_float(task.input().type) &&
                         (input_bytes() > 2 || windows.taps() >= std::int64_t{1} << (30 - 8 * input_bytes()));
+    options.byte_sums = !is_maximum() && input_bytes() == 1 && windows.taps() <= longest_byte_sum;
     options.long_sums = !is_maximum() && is_float(task.input().type) && windows.taps() > longest_plain_sum;
   }
 
   bool is_maximum() const { return definition.mode() == static_cast<int>(pooling::maximum); }
   bool slides_without_argmax() const { return definition.slides() && !definition.has_argmax(); }
+  /// Whether a program for its own shape is worth the time to build, and the groups of large tiles fill a
+  /// GPU.
+  bool is_large() const { return element_count(task.input().extents) >= 1 << 22; }
   int input_bytes() const { return size_of(task.input().type); }
   std::int64_t stored_features() const { return stored[slot(axis::f)]; }
   std::int64_t usable_local_bytes() const { return where.device.local_memory_bytes - reserved_local_bytes; }

@@ -13,9 +13,9 @@ concept at_most_five_dimensions = pool_definition::refusal({In::tags, Out::tags}
 
 struct pool_operator : pool_definition {
   using pool_definition::pool_definition;
-  using kernels =
-      kernel_list<pool_disjoint, pool_unaligned, pool_small_windows, pool_overlapping, pool_adaptive,
-                  pool_large_windows, pool_many_features, pool_sliding, pool_general, pool_reference>;
+  using kernels = kernel_list<pool_disjoint, pool_unaligned, pool_planes, pool_small_windows,
+                              pool_overlapping, pool_adaptive, pool_large_windows, pool_many_features,
+                              pool_sliding, pool_general, pool_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {

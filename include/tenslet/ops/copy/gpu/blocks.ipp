@@ -5,6 +5,7 @@
 
 #include <tenslet/kernels/copy/gpu/blocks_arguments.hpp>
 #include <tenslet/ops/copy/gpu/items.hpp>
+#include <tenslet/ops/copy/gpu/strands.hpp>
 #include <tenslet/ops/copy/kernels.hpp>
 
 namespace tenslet::detail {
@@ -23,6 +24,10 @@ constexpr constants plain_block(std::int64_t rows, axis down, std::int64_t colum
           .dense_input = false,
           .dense_output = false};
 }
+
+struct row_constants {
+  TENSLET_CONSTANTS(input_rows);
+};
 
 inline constexpr std::int64_t most_channels = 4;
 
@@ -135,6 +140,18 @@ inline walk walk_for(const merged_copy& copy, const constants& block, const targ
   return order.through(to);
 }
 
+/// Whether accesses would be narrow, leave parts of sectors, or use little of each block of the input.
+inline bool is_wasteful(const merged_copy& copy, const constants& block) {
+  if (block.dense_input || block.dense_output) return false;
+  const axis across = copy.input.innermost();
+  const bool is_sparse =
+      copy.input[across].block * copy.input.bytes() >= 64 && copy.extent[slot(across)] <= most_channels;
+  const bool loads_little = copy.input.bytes() == 1 && block.columns <= 4;
+  const bool leaves_parts =
+      copy.output[copy.output.innermost()].block == 1 && (loads_little || column_bytes(copy) % 32 != 0);
+  return is_sparse || leaves_parts || block.rows * copy.output.bytes() <= 4;
+}
+
 }  // namespace for_copy_blocks
 
 TENSLET_INLINE planning copy_blocks::plan(const problem& task, const target& where) {
@@ -150,6 +167,8 @@ TENSLET_INLINE planning copy_blocks::plan(const problem& task, const target& whe
   if (!where.forced && !copy.has_nominal_axes() && !copy.deserves_own_program())
     return decline("would need a program of its own, for a small tensor");
 
+  if (!where.forced && is_wasteful(copy, block) && suits_stretches(copy))
+    return decline("its accesses would be narrow, or split sectors");
   const bool splits_sectors =
       !block.dense_output && column_bytes(copy) % 32 != 0 && column_bytes(copy) < 1024;
   if (!where.forced && splits_sectors && copy.output.step(across) * copy.output.bytes() > 4096)
@@ -161,6 +180,11 @@ TENSLET_INLINE planning copy_blocks::plan(const problem& task, const target& whe
   const bool unblocks = copy.input.bytes() == copy.output.bytes() && copy.input[across].block > 1;
   const kernel::input_stream stream =
       start_items(launch, copy, task, where, order, where.profile().small_group, unblocks);
+  // The rest of a block's rows lie in a tail of the output, as when three colours go into blocks of 16.
+  const bool has_few_rows =
+      copy.extent[slot(down)] <= most_channels && (where.forced || copy.deserves_own_program());
+  launch.constants(
+      row_constants{.input_rows = has_few_rows ? std::min(block.rows, most_channels) : block.rows});
   launch.constants(block).fuse(task).finish(
       kernel::copy_blocks_arguments{.input = input_buffer(),
                                     .output = output_buffer(),

@@ -20,11 +20,7 @@ inline kernel::input_stream start_items(launch_builder& builder, const merged_co
   bool in_order = reads_ahead;
   for (std::int64_t sample = 1; in_order && sample < 17; ++sample) {
     const std::int64_t group = groups * sample / 17;
-    const coordinate at = order.position_of(group * group_size);
-    std::int64_t offset = copy.input.origin;
-    for (const axis which : tensor_axes)
-      offset += copy.input[which].term(at[slot(which)]) - copy.input[which].term(0);
-    in_order = stream.is_on_course(group, offset);
+    in_order = stream.is_on_course(group, copy.input.offset_of(order.position_of(group * group_size)));
   }
   // Other copies are spared the trial build.
   const kernel::input_stream made = stream.argument(in_order);

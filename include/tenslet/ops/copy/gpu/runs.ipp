@@ -3,6 +3,7 @@
 
 #include <tenslet/kernels/copy/gpu/runs_arguments.hpp>
 #include <tenslet/ops/copy/gpu/items.hpp>
+#include <tenslet/ops/copy/gpu/strands.hpp>
 #include <tenslet/ops/copy/kernels.hpp>
 
 namespace tenslet::detail {
@@ -14,12 +15,19 @@ struct copy_runs_constants {
 TENSLET_INLINE planning copy_runs::plan(const problem& task, const target& where) {
   const merged_copy copy(task);
   const axis along = copy.output.innermost();
-  const int width = where.tiling.vector_width;
+  const int widest = widest_access({copy.output.tensor.type, copy.output.tensor.layout});
+  // If the input has only one narrow block, the output's wider ones are mostly tail, and its runs can be
+  // wider too.
+  const bool is_one_block =
+      copy.input[along].pad_begin + copy.extent[slot(along)] <= copy.input[along].block &&
+      copy.output[along].block > 1 && widest > copy.input[along].block &&
+      (where.forced || copy.deserves_own_program());
+  const int width = is_one_block ? widest : where.tiling.vector_width;
 
   const coordinate share = line_along(along, width);
   if (copy.input.step(along) != 1 || copy.output.step(along) != 1)
     return decline("the innermost axes differ");
-  if (!is_even(copy.input[along], width) || !is_even(copy.output[along], width) ||
+  if (!(is_one_block || is_even(copy.input[along], width)) || !is_even(copy.output[along], width) ||
       !is_aligned(copy.output.axes, copy.output.origin, copy.stored, share, width)) {
     return decline("the output's runs are not aligned to ", width, " elements");
   }
@@ -29,7 +37,10 @@ TENSLET_INLINE planning copy_runs::plan(const problem& task, const target& where
       copy.input.levels[1] != copy.output.levels[1]) {
     return decline("the input's runs are short and far apart");
   }
-  const bool aligned = is_aligned(copy.input.axes, copy.input.origin, copy.extent, share, width);
+  if (!where.forced && width * (copy.input.bytes() + copy.output.bytes()) <= 16 && suits_stretches(copy))
+    return decline("the runs are narrow");
+  const bool aligned =
+      !is_one_block && is_aligned(copy.input.axes, copy.input.origin, copy.extent, share, width);
 
   walk order(copy.stored, share);
   order.through(copy.output.tensor.layout);

@@ -52,7 +52,7 @@ TENSLET_INLINE planning pool_adaptive::plan(const problem& task, const target& w
       std::min(where.variant == 0 ? where.profile().small_group : where.profile().large_group,
                where.device.maximum_group_size);
   if (stage_bytes_for(pool, items) > room) items /= 2;
-  if (items < pool_launch::team_size || stage_bytes_for(pool, items) > room)
+  if (items < team_size || stage_bytes_for(pool, items) > room)
     return decline("the rows under a group's windows do not fit in local memory");
 
   const buffer_id ranges = pool.steps.add_table(list_ranges(pool.windows));

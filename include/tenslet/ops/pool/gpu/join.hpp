@@ -15,7 +15,7 @@ struct pool_join_constants {
 inline void add_pool_join(pool_launch& pool, const walk& order, std::int64_t features, buffer_id parts,
                           std::int64_t part_count) {
   // There are few windows, so small groups spread them over more compute units.
-  constexpr std::int64_t group_size = pool_launch::team_size;
+  constexpr std::int64_t group_size = team_size;
   pool.start()
       .constants(order.constants())
       .constants(pool_join_constants{.features = features})

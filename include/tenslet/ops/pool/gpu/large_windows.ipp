@@ -24,6 +24,8 @@ struct constants {
 inline constexpr std::int64_t wide_loads = 4, single_loads = 8, stage_loads = 7;
 /// Windows of at most this many taps are shared only if each item still has full batches of loads.
 inline constexpr std::int64_t small_window = 16;
+/// Planes with fewer elements than this are not worth sharing between many items.
+inline constexpr std::int64_t large_plane = 16384;
 /// The most groups that share one window.
 inline constexpr std::int64_t most_parts = 512;
 
@@ -68,7 +70,7 @@ inline std::int64_t lanes_for(const pool_launch& pool, const constants& reading,
   if (inner.along != axis::f) return 1;
   const std::int64_t runs = ceil_divide(pool.stored_features(), reading.features);
   const std::int64_t adjacent = inner.block > 1 ? std::min(inner.block / reading.features, runs) : runs;
-  return balanced(adjacent, reading.features > 1 ? pool_launch::team_size : items / 2);
+  return balanced(adjacent, reading.features > 1 ? team_size : items / 2);
 }
 
 /// Shares the windows that `order` walks through. Items lie side by side across a window first. They share
@@ -77,13 +79,15 @@ inline kernel::pool_sharing share_windows(const pool_launch& pool, const constan
                                           const walk& order, std::int64_t lanes, std::int64_t items) {
   const pool_axis &y = pool.windows.y(), &x = pool.windows.x();
   const int variant = pool.where.variant % 3;
-  const std::int64_t batches = variant == 1 ? 1 : (variant == 0) == (reading.features > 1) ? 4 : 2;
+  const bool wants_batches =
+      reading.features > 1 || (reading.source == from_planes && y.window < large_plane);
+  const std::int64_t batches = variant == 1 ? 1 : (variant == 0) == wants_batches ? 4 : 2;
   const std::int64_t item_loads = batches * reading.loads, most_slices = items / lanes;
 
   const bool coalesced = lanes * reading.features * pool.input_bytes() >= pool.where.profile().sector_bytes;
   const std::int64_t taps = x.window * y.window;
   const std::int64_t across = balanced(
-      x.window, std::min(most_slices, coalesced || taps <= small_window ? taps / item_loads : x.window));
+      x.window, std::min(most_slices, coalesced || taps <= small_window ? taps / item_loads : team_size));
 
   const std::int64_t loads_down = ceil_divide(y.window, reading.source == from_windows ? 1 : reading.width);
   const std::int64_t wanted_down = loads_down * ceil_divide(x.window, across) / item_loads;
@@ -120,7 +124,7 @@ TENSLET_INLINE planning pool_large_windows::plan(const problem& task, const targ
   pool_launch pool(task, where);
   if (pool.definition.has_argmax()) return decline("finds no argmax");
   const std::int64_t items =
-      std::clamp(where.device.maximum_group_size, pool_launch::team_size,
+      std::clamp(where.device.maximum_group_size, team_size,
                  where.variant < 3 ? pool.where.profile().small_group : pool.where.profile().large_group);
   const constants reading = choose_reading(pool, items);
 

@@ -9,8 +9,10 @@ namespace tenslet::detail {
 namespace for_pool_small_windows {
 
 /// How many windows along x may load an element before pool_overlapping is faster: where a load is one
-/// element, and where it is a run of features. Windows up to `narrow_window` wide are always taken.
-inline constexpr std::int64_t most_single_reloads = 2, most_run_reloads = 7, narrow_window = 3;
+/// element, a run of narrow features, or a run of wide ones. Windows up to `narrow_window` wide are always
+/// taken.
+inline constexpr std::int64_t most_single_reloads = 2, most_narrow_reloads = 3, most_wide_reloads = 7,
+                              narrow_window = 3;
 
 /// The rows of a cell: enough to keep many loads in flight and to share the rows in which windows overlap,
 /// but not so many that the item runs out of registers.
@@ -19,7 +21,7 @@ inline std::int64_t best_rows(const pool_launch& pool, std::int64_t width, bool 
   if (width > 1) return overlaps_much ? 6 : pool.input_bytes() == 1 ? 4 : y.stride == 1 ? 3 : 2;
   if (y.stride == 1) return cheaper_run(y, 7, 12);
   if (pool.input_bytes() > 2) return 2;
-  return pool.input_bytes() == 2 && y.stride > 2 ? 3 : cheaper_run(y, 4, 7);
+  return y.stride <= 2 ? cheaper_run(y, 4, 7) : pool.input_bytes() == 2 ? 3 : 2;
 }
 
 /// Whether a value and its position fit in an int each, and one walk can cover both outputs.
@@ -56,6 +58,7 @@ TENSLET_INLINE planning pool_small_windows::plan(const problem& task, const targ
   };
   while (rows > 1 && !fits()) --rows;
   if (!fits()) return decline("the window is too large for an item's registers");
+  const std::int64_t most_run_reloads = pool.input_bytes() > 2 ? most_wide_reloads : most_narrow_reloads;
   const bool reloads = width == 1 ? x.window > narrow_window && x.window > most_single_reloads * x.stride
                                   : x.window > most_run_reloads * x.stride;
   if (!where.forced && !has_argmax && reloads) return decline("would load each element too often");

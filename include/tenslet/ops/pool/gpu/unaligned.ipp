@@ -26,6 +26,16 @@ inline constexpr std::int64_t shortest_run = 16, longest_run = 20, start_cost = 
 /// Rows that are a multiple of this many bytes long count as aligned.
 constexpr int row_alignment(int element_bytes) { return element_bytes > 2 ? 16 : 32; }
 
+/// Long runs gain more than words do if a window is wide, except that a word of bytes is summed by one
+/// instruction. They also gain on the smallest window of 16-bit elements, unless rows meet in the banks.
+inline bool is_better_in_words(const pool_launch& pool) {
+  constexpr std::int64_t smallest_window = 3, wide_window = 8;
+  const pool_axis& x = pool.windows.x();
+  if (!pool.is_large() || pool.input_bytes() > 2) return false;
+  if (pool.input_bytes() == 1) return x.window < wide_window || !pool.is_maximum();
+  return x.window < wide_window && (x.window > smallest_window || x.input % 8 == 0);
+}
+
 /// Whole planes or, if there are several `bands`, `runs_down` runs of one plane.
 struct tile_size {
   std::int64_t planes = 0, runs_down = 0, bands = 0, input_rows = 0;
@@ -64,7 +74,7 @@ inline tile_size tile_of(const pool_launch& pool, std::int64_t run, std::int64_t
 
 /// The largest tile that a group can take, or one without runs if there is none.
 inline tile_size largest_tile(const pool_launch& pool, std::int64_t run) {
-  constexpr std::int64_t team = pool_launch::team_size;
+  constexpr std::int64_t team = team_size;
   const std::int64_t all_runs = ceil_divide(pool.windows.y().output, run);
   const bool is_small =
       (tile_of(pool, run, 1, all_runs).items <= small_plane_items) == (pool.where.variant == 0);
@@ -107,6 +117,8 @@ TENSLET_INLINE planning pool_unaligned::plan(const problem& task, const target& 
     return decline("the windows overlap too little");
   if (!where.forced && x.input * pool.input_bytes() % row_alignment(pool.input_bytes()) == 0)
     return decline("aligned rows would meet in the banks of local memory");
+  if (!where.forced && is_better_in_words(pool))
+    return decline("pool_planes is faster, since it loads whole words");
   const tile_size tile = largest_tile(pool, run);
   if (tile.runs_down == 0) return decline("the rows are too long");
 
@@ -114,7 +126,7 @@ TENSLET_INLINE planning pool_unaligned::plan(const problem& task, const target& 
   const std::int64_t groups = tile.bands * ceil_divide(all_planes, tile.planes);
   start_columns(pool, run, 1)
       .constants(constants{.span_y = y.span(), .span_x = x.span(), .column_span = x.span(run)})
-      .groups(groups, round_up(tile.items, pool_launch::team_size))
+      .groups(groups, round_up(tile.items, team_size))
       .finish(kernel::pool_unaligned_arguments{.input = input_buffer(),
                                                .output = output_buffer(),
                                                .input_view = pool.input_view,
