@@ -1,8 +1,6 @@
 // The kernels of resample and preprocess, and what the tags decide about each.
 #pragma once
 
-#include <algorithm>
-
 #include <tenslet/ops/resample/modes.hpp>
 #include <tenslet/plan/candidate.hpp>
 
@@ -45,7 +43,7 @@ struct resample_nearest : resample_cell_kernel {
 
   /// The widest run, and the runs in a cell's row where they are single elements.
   static constexpr tiling tiling_for(const signature& tags) {
-    return {16 / std::max(tags.input.bytes(), tags.output.bytes()), 4};
+    return {16 / larger_of(tags.input.bytes(), tags.output.bytes()), 4};
   }
 
   static planning plan(const problem& task, const target& where);
@@ -63,7 +61,7 @@ struct resample_interpolate : resample_cell_kernel {
   /// rows in registers, so long filters get narrow cells.
   static constexpr tiling tiling_for(const signature& tags) {
     const bool is_long = rule_in(tags).natural_taps() > 2;
-    return {std::min(is_long ? 4 : 8, 16 / tags.output.bytes()), is_long ? 2 : 4};
+    return {smaller_of(is_long ? 4 : 8, 16 / tags.output.bytes()), is_long ? 2 : 4};
   }
 
   static planning plan(const problem& task, const target& where);
