@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
 #include <tenslet/ops/resample/gpu/image_columns.hpp>
 #include <tenslet/ops/resample/job.hpp>
@@ -89,18 +88,22 @@ inline std::int64_t kept_taps(std::int64_t needed) {
   return kernel::MOST_KEPT_TAPS;
 }
 
-/// An item makes about eight bytes of a row, which spreads the cost of a step. It makes fewer where its
-/// registers would not hold their weights and rows, and half as many where a row would leave half a team
-/// idle. A variant's remainder by 3 halves or doubles that.
+/// An item makes up to eight bytes of a row, as far as its registers hold their weights and rows. That
+/// spreads the cost of a step, which is about that of two values, but can leave items idle at the end of a
+/// row. A variant's remainder by 3 halves or doubles the best guess.
 inline std::int64_t pixels_for(const problem& task, const pixel_constants& image, std::int64_t taps,
                                std::int64_t depth, int variant) {
-  constexpr std::int64_t wanted_bytes = 8, most_weights = 16, most_held_values = 32;
-  const std::int64_t most = std::min({wanted_bytes / (image.features * size_of(task.output().type)),
+  constexpr std::int64_t most_bytes = 8, most_weights = 24, most_held_values = 32, step_values = 2;
+  const std::int64_t most = std::min({most_bytes / (image.features * size_of(task.output().type)),
                                       most_weights / taps, most_held_values / (image.features * depth)});
-  auto pixels = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(most)));
-  if (pixels > 2 && 2 * task.output().extents[3] <= pixels * team_items) pixels /= 2;
-  pixels = std::max<std::int64_t>(pixels, 1);
-  return variant % 3 == 0 ? pixels : variant % 3 == 1 ? ceil_divide(pixels, 2) : 2 * pixels;
+  const auto cost = [&](std::int64_t pixels) {
+    return ceil_divide(task.output().extents[3], pixels * team_items) *
+           (pixels * image.features + step_values);
+  };
+  std::int64_t best = 1;
+  for (std::int64_t pixels = 2; pixels <= most; pixels *= 2)
+    best = cost(pixels) <= cost(best) ? pixels : best;
+  return variant % 3 == 0 ? best : variant % 3 == 1 ? ceil_divide(best, 2) : 2 * best;
 }
 
 inline filter_constants filter_for(const resample_job& job, const problem& task, const pixel_constants& image,
