@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <tenslet/runtime/engine.hpp>
 #include <tenslet/tenslet.hpp>
 
 #include "support/guarded_tensor.hpp"

@@ -4,6 +4,8 @@
 #include <csignal>
 #include <filesystem>
 
+#include <tenslet/runtime/disk_cache.hpp>
+
 #include "application.hpp"
 #include "child_process.hpp"
 #include "example_files/scratch_folder.hpp"
