@@ -21,8 +21,7 @@ tidy_targets() {
     echo "$1 is neither a file nor a target of $build" >&2
     return 1
   }
-  # With TENSLET_COMPILED, a header-only target does not repeat what the library's own units cover.
-  xargs -d '\n' -n 1 -P "$(nproc)" "${tidy[@]}" --extra-arg=-DTENSLET_COMPILED -p "$build" <<<"$units"
+  xargs -d '\n' -n 1 -P "$(nproc)" "${tidy[@]}" -p "$build" <<<"$units"
 }
 
 (($#)) || set -- '[^/]+'
