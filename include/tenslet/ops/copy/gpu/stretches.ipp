@@ -51,6 +51,7 @@ inline std::vector<kernel::strand_cut> list_cuts(const stranded_copy& copy, cons
   if (order.size() == 2 && tiles(order[0]) > cached_tiles) std::swap(order[0], order[1]);
   add(copy.output, most_strands);
   std::vector<kernel::strand_cut> cuts;
+  cuts.reserve(order.size());
   for (const std::size_t each : order) {
     cuts.push_back({.tiles = tiles(each),
                     .distance = tile.distance(each),
