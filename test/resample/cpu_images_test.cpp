@@ -157,6 +157,25 @@ TEST_CASE("resample_byte_rows stays inside its buffers and its stage", "[kernels
   check_frames(random, {byte_rows, opencv_linear, pixel_format::bgr, luma, true}, 6, 50, {2, 1, 9, 41}, {});
 }
 
+TEST_CASE("OpenCV halves an image by rounding the mean of four bytes up", "[kernels][oclgrind][long]") {
+  std::mt19937 random = seeded(26);
+  for (const std::int64_t features : {1, 2, 4}) {
+    for (const std::int64_t width : {32, 45}) {
+      const shape from{2, features, 6, 2 * width}, to{2, features, 3, width};
+      const host_tensor values = reference::random_tensor(random, u8(), from, 255);
+      const guarded_tensor input(with_any_pitch(random, {u8(), byxf(), from}), values);
+      host_tensor means(to);
+      reference::for_each_index(from, [&](const shape& index) {
+        means[{index[0], index[1], index[2] / 2, index[3] / 2}] += values[index] / 4;
+      });
+      for (number& mean : means.values) mean = std::floor(mean + 0.5L);
+      check_stored(results_of({std::string(byte_rows)}, resample(opencv_linear), {input.tensor()},
+                              with_any_pitch(random, {u8(), byxf(), to})),
+                   means, u8());
+    }
+  }
+}
+
 TEST_CASE("everyday image jobs get a CPU kernel, even with little local memory") {
   const std::vector<rectangle> regions{{3, 5, 300, 200}};
   for (const std::int64_t room : {32 << 10, 512 << 10}) {

@@ -6,6 +6,7 @@
 // CHANNELS  the features of a tile, without block tails
 
 #include "resample/cpu/byte_lines.cl"
+#include "resample/cpu/byte_means.cl"
 #include "resample/cpu/byte_rows_arguments.h"
 #include "resample/cpu/byte_source.cl"
 
@@ -14,6 +15,7 @@ typedef struct {
   window_list columns, rows;
   int vectors, needed_rows, colour_steps;
   int only_converts;  // Mixed colours are the output as they are.
+  int only_halves;    // See byte_means.cl.
 } tile_plan;
 
 enum { COVERAGE_LINE, FILL_LINE };
@@ -35,10 +37,12 @@ INLINE tile_plan plan_tile(const resample_byte_rows_arguments* given, tile own) 
                                         list_needed(stage->needed, plan.columns), (int)given->input_width);
 #endif
   plan.needed_rows = list_needed(stage->needed, plan.rows);
-  plan.only_converts = MIXES_COLOURS && STORES_BYTES && only_copies(plan.columns) && only_copies(plan.rows);
-  plan.vectors = plan.only_converts ? 0 : (plan.columns.count * CHANNELS + 7) / 8;
-
+  plan.only_converts =
+      MIXES_COLOURS && STORES_BYTES && only_averages(plan.columns, 1) && only_averages(plan.rows, 1);
   const row_shape shape = shape_of(given);
+  plan.only_halves = only_halves(plan.columns, plan.rows, &shape);
+  plan.vectors = plan.only_converts || plan.only_halves ? 0 : (plan.columns.count * CHANNELS + 7) / 8;
+
   local filter_step* next = stage->steps;
   for (int vector = 0; vector < plan.vectors; ++vector) {
     next = list_steps(next, line_after_ring(stage, COVERAGE_LINE) + vector, plan.columns, &shape, 8 * vector,
@@ -81,6 +85,17 @@ INLINE void convert_plane(const resample_byte_rows_arguments* given, const tile_
 }
 
 #endif
+
+INLINE void halve_plane(const resample_byte_rows_arguments* given, const tile_plan* plan, coordinate input,
+                        coordinate at) {
+  const long skipped = (long)listed(plan->columns, 0)->first * CHANNELS;
+  for (int row = 0; row < plan->rows.count; ++row, ++at.y) {
+    halve_rows((global uchar*)(given->output + output_offset(given->output_view, at)),
+               input_row(&given->source, input, given->stage.needed[2 * row]) + skipped,
+               input_row(&given->source, input, given->stage.needed[2 * row + 1]) + skipped,
+               (long)plan->columns.count * CHANNELS);
+  }
+}
 
 // Adds the needed rows from `first` on to the ring.
 INLINE void filter_needed_rows(const resample_byte_rows_arguments* given, const tile_plan* plan,
@@ -133,6 +148,10 @@ KERNEL void resample_byte_rows(resample_byte_rows_arguments given, const epilogu
       continue;
     }
 #endif
+    if (plan.only_halves) {
+      halve_plane(&given, &plan, input, corner);
+      continue;
+    }
     const line_ring ring = ring_for(&given, plan.vectors, corner.f);
     for (int row = 0, filtered = 0; row < plan.rows.count; ++row) {
       const local listed_window* down = listed(plan.rows, row);

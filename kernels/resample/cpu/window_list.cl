@@ -55,12 +55,13 @@ INLINE int list_needed(local int* needed, window_list list) {
   return count;
 }
 
-// After `list_needed`: whether each window only takes the next of the needed positions as it is.
-INLINE bool only_copies(window_list list) {
+// Whether each window is the plain mean of the next `taps` positions, which is 1 or 2.
+INLINE bool only_averages(window_list list, int taps) {
   for (int position = 0; position < list.count; ++position) {
     const local listed_window* own = listed(list, position);
-    if (own->first != position || own->taps != 1 || listed_weights(own)[0] != 1.0f || own->coverage != 1.0f)
+    if (own->first != listed(list, 0)->first + taps * position || own->taps != taps || own->coverage != 1.0f)
       return false;
+    if (listed_weights(own)[0] * taps != 1.0f || listed_weights(own)[taps - 1] * taps != 1.0f) return false;
   }
   return true;
 }
