@@ -132,7 +132,7 @@ INLINE void filter_colour_vector(local floats* lines, index_t pitch, const frame
   for (int tap = 0; tap < TAPS; ++tap) {
     if (along->weight[tap] == 0.0f) continue;
     add_colours(&sums, from, taps->frame, along->row[tap], x, along->weight[tap],
-                tap > 0 && along->weight[max(tap - 1, 0)] != 0.0f, is_loadable);
+                tap > 0 && along->weight[tap - 1] != 0.0f, is_loadable);
   }
   for (index_t tap = 0; TAPS == 0 && tap < along->rows.taps; ++tap) {
     add_colours(&sums, from, taps->frame, along->rows.first + tap, x, weight_of(taps, along->rows, tap),
