@@ -1,4 +1,6 @@
 // Each awkward driver in turn: the result must be right, and from the best kernel that can run.
+#include <set>
+
 #include "awkward_driver.hpp"
 #include "example_files/scratch_folder.hpp"
 #include "operators.hpp"
@@ -177,8 +179,9 @@ TEST_CASE("a kernel that cannot be built or launched yields to the next", "[driv
 
   const transposition tuned(driver.fresh_context());
   const std::vector<kernel_time> times = tune(tuned.what(), tuned.input, tuned.output);
-  REQUIRE(times.size() == 1);
-  CHECK(is_reference(times.front().choice.kernel));
+  std::multiset<std::string> timed;
+  for (const kernel_time& each : times) timed.insert(each.choice.kernel);
+  CHECK(timed == std::multiset<std::string>{"copy_reference", "copy_stretches", "copy_stretches"});
   CHECK_THAT(tuned.owner.statistics().last_kernel_fallback, ContainsSubstring("tune: copy_tiles"));
   for (const awkward_driver::launch& each : driver.launches) CHECK(each.kernel != "copy_tiles");
 }
