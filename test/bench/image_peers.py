@@ -20,7 +20,7 @@ LIBRARIES = {"image": "peer.images_on_gpu", "single": "peer.images_on_cpu"}
 
 
 def check_same_work(library: ModuleType, job: Job) -> None:
-    """Peers place and round their samples differently, so each must only keep a grey ramp from left to right."""
+    """Peers place and round their samples differently, so each must only keep a grey ramp along x."""
     image = np.full(job.input_shape(1), 128, job.type)
     image[:, : job.size[0]] = np.linspace(64, 192, job.size[1]).reshape(-1, 1)
     wanted = np.linspace(64, 192, job.to[1]).reshape(-1, 1)

@@ -6,9 +6,9 @@
 
 The installed Pillow decides whether the presets are pillow-* or pillow13-*.
 
-A line holds: the preset, its options, the source (float, byte or a frame format), the channels, the height and
-width of the input and of the output, a scale or 0, and then the input and the answer as hexadecimal bytes,
-pixel by pixel. An answer of floats has their little-endian bytes.
+A line holds: the preset, its options, the source (float, byte or a frame format), the channels, the
+height and width of the input and of the output, a scale or 0, and then the input and the answer as
+hexadecimal bytes, pixel by pixel. An answer of floats has their little-endian bytes.
 """
 
 import argparse
