@@ -32,10 +32,12 @@ void check_formulas(kernel_trials* trials, std::mt19937& random, resample_mode m
   check_stored(output.download(), exact, to.type, error);
 }
 
-tensor<u8, byxf> random_bytes(std::mt19937& random, const shape& extents) {
-  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(element_count(extents)));
-  for (std::uint8_t& each : bytes) each = static_cast<std::uint8_t>(random());
-  tensor<u8, byxf> made(test_context(), extents);
+template <class Type>
+tensor<Type, byxf> random_bytes(std::mt19937& random, const shape& extents) {
+  using byte = typename tensor<Type, byxf>::value_type;
+  std::vector<byte> bytes(static_cast<std::size_t>(element_count(extents)));
+  for (byte& each : bytes) each = static_cast<byte>(random());
+  tensor<Type, byxf> made(test_context(), extents);
   made.write(bytes);
   return made;
 }
@@ -105,11 +107,12 @@ TEST_CASE("formulas round a long row's positions as each framework does", "[long
   using enum resample_mode;
   std::mt19937 random = seeded(12);
   const resample_parameters corners{.coordinates = coordinates::align_corners}, smooth{.antialias = true};
-  // Past 2^23 a float has no room for half a pixel. Ratios of small numbers give many ties.
+  // Past 2^23 a float has no room for half a pixel. Ratios of small numbers give many ties. From i8 the
+  // presets follow their float paths, whose results show small errors.
   const std::vector<std::pair<any_tensor, std::int64_t>> rows{
-      {random_bytes(random, {1, 1, 1, 20'000'000}), 600'000},
-      {random_bytes(random, {1, 1, 1, 90'000}), 300'000},
-      {random_bytes(random, {1, 1, 1, 37}), 100'003}};
+      {random_bytes<i8>(random, {1, 1, 1, 20'000'000}), 600'000},
+      {random_bytes<i8>(random, {1, 1, 1, 90'000}), 300'000},
+      {random_bytes<i8>(random, {1, 1, 1, 37}), 100'003}};
   for (auto [mode, given] :
        std::vector<std::pair<resample_mode, resample_parameters>>{{nearest, {}},
                                                                   {opencv_nearest, {}},
@@ -145,7 +148,7 @@ TEST_CASE("formulas serve a list of regions that the host picks for", "[oclgrind
   const std::vector<rectangle> regions{{3, 1, 26, 26, 1}, {-4, 7, 44, 53}, {0, 0, 0, 2}, {20, 20, 7, 20, 1}};
   CHECK(difference_from_tables(preprocess(resample_mode::pillow_nearest, format,
                                           {.fit = fit::letterbox, .fill = 3}, {}, regions),
-                               random_bytes(random, {2, 1, 48, 64}), {4, 1, 22, 23}) == 0);
+                               random_bytes<u8>(random, {2, 1, 48, 64}), {4, 1, 22, 23}) == 0);
 }
 
 TEST_CASE("scratch memory stays below the tensors, however long an axis is") {

@@ -51,6 +51,9 @@ TEST_CASE("every mode follows its definition, for any parameters", "[long]") {
     };
     check_resample(trials, random, mode, given, deep(from), deep(to));
   }
+  // Some kernels take only bytes.
+  check_resample(trials, random, resample_mode::linear, {}, {u8(), bfyx(), {1, 2, 9, 24}},
+                 {f32(), bfyx(), {1, 2, 5, 19}});
   trials.check_every_kernel_ran();
 }
 

@@ -139,7 +139,8 @@ inline std::optional<tile_cut> cut_tiles(const stage_needs& needs, const resampl
     const sized_stage stage =
         stage_for(needs, std::max(row.segment, along.output - (row.count - 1) * row.segment),
                   std::min(limits.room, job.along(axis::y).output));
-    if (stage.bytes <= where.device.local_memory_bytes) return tile_cut{row, stage.arrays};
+    // A driver may need the rest to align the arrays.
+    if (stage.bytes + 128 <= where.device.local_memory_bytes) return tile_cut{row, stage.arrays};
   }
   return std::nullopt;
 }
