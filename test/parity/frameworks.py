@@ -4,7 +4,8 @@
     frameworks.py | build/bin/tenslet-parity /dev/stdin
     frameworks.py --sample > test/parity/recorded.txt
 
-The installed Pillow decides whether the presets are pillow-* or pillow13-*.
+The installed Pillow decides whether the presets are pillow-* or pillow13-*. recorded.txt has both kinds: to a
+run with Pillow 12, append the pillow13 lines of a run with Pillow 13.
 
 A line holds: the preset, its options, the source (float, byte or a frame format), the channels, the
 height and width of the input and of the output, a scale or 0, and then the input and the answer as

@@ -68,6 +68,9 @@ TEST_CASE("a preset gives whole levels, clipped as its framework clips", "[kerne
            {opencv_linear_path,
             {u8(), byxf(), {2, 4, 15, 100}},
             {u8(), byxf(), {2, 4, 10, 67}, {.offset = 3}}},
+           {opencv_linear_path,
+            {u8(), byxf(), {1, 3, 4, 8}, {.pitches = {0, 0, 0, 4}}},
+            {u8(), byxf(), {1, 3, 3, 5}}},
            {opencv_cubic_path,
             {u8(), bfyx(), {1, 2, 7, 75}, {.offset = 5}},
             {f32(), bfyx(), {1, 2, 16, 150}}},
@@ -120,6 +123,17 @@ TEST_CASE("each region gets the order of passes that Pillow would choose", "[ker
                              call(source.planes(), output.tensor());
                              check_bytes(output.download(), wanted, pillow13_bicubic_path);
                            });
+}
+
+TEST_CASE("a grey frame blends with each feature's own fill value", "[long]") {
+  const frame source(test_context(), {pixel_format::grey, 20, 60});
+  const tensor<f32, bfyx> output(test_context(), {1, 3, 10, 16});
+  source.write(std::vector<std::uint8_t>(1200, 100));
+  preprocess<like::pillow13_bilinear>(source, output,
+                                      {.crop = rectangle{0, -9, 20, 69}, .fill = {0, 100, 250}});
+  const std::vector<float> found = output.read();
+  // The first row is 98% fill value.
+  CHECK(std::vector{found[0], found[160], found[320]} == std::vector<float>{2, 100, 247});
 }
 
 TEST_CASE("a preset rounds halves up before the epilogue, and a plain mode rounds at the store") {

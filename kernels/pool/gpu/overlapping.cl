@@ -4,8 +4,7 @@
 //   1. Each item pools an input column along z and y, into the stage `pooled_down`.
 //   2. Each item pools COLUMNS adjacent windows of one row along x.
 //   3. If each pixel fills sectors, it stores them. Otherwise that would scatter a team's stores, so the
-//   results
-//      go through the stage `pooled`, and each item stores an output column.
+//      results go through the stage `pooled`, and each item stores an output column.
 //
 // COLUMNS      the windows that an item pools in the second step
 // COLUMN_SPAN  the input columns that those span

@@ -1,13 +1,11 @@
 // The first pass of resample_images: one pixel of one line, filtered along x.
 //
-// Taps come in runs of four. A window is padded with weights of zero, and reads whatever the stage holds
-// there.
+// Taps come in runs of four. A window is padded with weights of zero, over whatever the stage holds.
 //
 // TAPS      the taps whose weights an item keeps in registers. See SURE_TAPS
 // FEATURES  the values in a pixel of the output
-// LIMBS     0 if weights are floats. Otherwise they are integers, and the sums exact: with 1 they have 16
-// bits,
-//           and with 2 they have 8 more below those. A run has the four upper parts, and then the four lower
+// LIMBS     0 if weights are floats. Otherwise they are integers, and the sums are exact. With 1, a weight
+//           has 16 bits. With 2 it has 8 more below those, which follow the run's four upper parts
 // COPIES    every window along x and y is one tap with a weight of 1
 // PIXEL, ALIGNED  see image_stages.cl
 #pragma once

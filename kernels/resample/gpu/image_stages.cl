@@ -66,9 +66,10 @@ INLINE void start_lines(const input_plane* from, const local int* rows, int coun
   for (; line < count; line += (int)from->stage.teams) {
     const int lead = line_lead(from, rows[line]);
     const index_t begin = line_offset(from, rows[line]) - lead;
-    // If the buffer ends inside the last chunk, its elements come one by one.
-    const int end = lead + from->length,
-              whole_end = (int)min((index_t)end, (from->size & -input_chunk) - begin);
+    // The buffer may end inside the last pixel. If it ends inside a chunk, those elements come one by one.
+    const index_t room = from->size - begin;
+    const int end = (int)min((index_t)(lead + from->length), room),
+              whole_end = (int)min((index_t)end, room & -input_chunk);
     const global input_type* source = from->elements + begin;
     local input_type* to = from->lines + line * (int)from->stage.pitch;
 #pragma unroll 1

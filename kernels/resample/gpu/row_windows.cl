@@ -1,8 +1,7 @@
 // How resample_interpolate gets the windows of its cell's rows.
 //
-// SHARES_ROWS  windows are costly to work out, and the cells of a team of ROW_TEAM items have the same rows.
-// So
-//              each item works out the window of one row, for its whole team. Otherwise each finds its own
+// SHARES_ROWS  windows are costly to work out, and the cells of ROW_TEAM items have the same rows. So each
+//              item works out the window of one row, for its whole team. Otherwise each finds its own
 // TAPS         see interpolate.cl
 #pragma once
 

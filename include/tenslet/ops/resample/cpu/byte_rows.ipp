@@ -164,7 +164,7 @@ TENSLET_INLINE planning resample_byte_rows::plan(const problem& task, const targ
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const resample_job job = task.as<resampler>().job(task);
   if (job.regions && job.rule.widens()) return decline("a region's windows have no bound");
-  if (job.order() != pass_order::x_first) return decline("filters along x first");
+  if (job.order() != pass_order::x_first) return decline("the preset must filter along y first");
   if (job.mixes_colours() && !takes_byte_colours(job, task)) return decline("rounds mixed colours to bytes");
 
   const addressing from(task.input()), to(task.output());

@@ -54,7 +54,8 @@ TENSLET_INLINE planning resample_planar::plan(const problem& task, const target&
   using namespace resample_tiles;
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
   const resample_job job = task.as<resampler>().job(task);
-  if (job.has_byte_passes() && job.order() != pass_order::y_first) return decline("filters along y first");
+  if (job.has_byte_passes() && job.order() != pass_order::y_first)
+    return decline("the preset must filter along x first");
   const axis_mapping& along = job.along(axis::x);
   if (job.regions && std::min(along.input, job.along(axis::y).input) < job.fixed_taps())
     return decline("the frame is smaller than the filter");
@@ -62,6 +63,8 @@ TENSLET_INLINE planning resample_planar::plan(const problem& task, const target&
 
   const channel_constants channels = channels_for(job, task);
   if (channels.features == 0) return decline("takes frames only into blocks of at most 4 features");
+  if (job.frame && job.has_byte_passes() && job.has_fill && channels.channels < task.output().extents[1])
+    return decline("its one line cannot blend with a fill value for each feature");
 
   const int lanes = lanes_for(where);
   const job_sampler sampler(job, task, job.fixed_taps());

@@ -122,7 +122,8 @@ TENSLET_INLINE planning resample_antialias::plan(const problem& task, const targ
   const resample_job job = task.as<resampler>().job(task);
   tile_layout tiles(job, task);
   if (!tiles.refusal().empty()) return decline(tiles.refusal());
-  if (job.has_byte_passes() && job.order() != pass_order::y_first) return decline("filters along y first");
+  if (job.has_byte_passes() && job.order() != pass_order::y_first)
+    return decline("the preset must filter along x first");
   const axis_mapping &y = job.along(axis::y), &x = job.along(axis::x);
   if (x.input < job.fixed_taps()) return decline("the input is narrower than the filter");
   const bool channels_inside = task.output().layout.innermost().along == axis::f;

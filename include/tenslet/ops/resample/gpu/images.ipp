@@ -102,8 +102,12 @@ TENSLET_INLINE planning resample_images::plan(const problem& task, const target&
   const resample_job job = task.as<resampler>().job(task);
   if (job.regions || job.has_own_items) return decline("each item of the batch has a region of its own");
   if (!job.has_tables()) return decline("needs tables, which would be too large");
-  if (job.order() != pass_order::x_first) return decline("filters along x first");
+  if (job.order() != pass_order::x_first) return decline("the preset must filter along y first");
   if (!task.leading_integer_steps().fit_f32()) return decline("has only f32 for these integers");
+  for (const axis which : {axis::y, axis::x}) {
+    if (job.along(which).shown_begin() >= job.along(which).shown_end())
+      return decline("the output is all fill value");
+  }
   const pixel_constants image = pixels_of(job, task);
   if (image.features == 0) return decline("needs planes or small pixels, and whole blocks of the batch");
 
