@@ -45,8 +45,10 @@ void check_instructions(const Operation& what, const descriptor& input, data_typ
 TEST_CASE("NVIDIA's instructions are in the programs for its GPUs, and in no others", "[long]") {
   const context owner;
   check_instructions(reorder(), {u8(), bfyx(), {64, 3, 720, 1280}}, f32(), {"prefetch.global.L2"}, owner);
-  check_instructions(resample<linear>({.sizes = {720, 1280}}), {u8(), byxf(), {32, 3, 1080, 1920}}, u8(),
+  check_instructions(resample<linear>({.sizes = {720, 1280}}), {u8(), byxf(), {32, 3, 1080, 1920}}, f16(),
                      {"mad.wide.u32", "prmt.b32"}, owner);
+  check_instructions(resample<like::opencv_linear>({.sizes = {720, 1280}}),
+                     {u8(), byxf(), {32, 3, 1080, 1920}}, u8(), {"dp2a.lo.s32.u32", "cp.async.cg"}, owner);
   check_instructions(pool<maximum>({.window = {3, 3}, .stride = {1, 1}}), {f32(), bfyx(), {64, 64, 113, 113}},
                      f32(), {"max.NaN.f32", "cp.async.cg"}, owner);
   const tensor<f16, bfyx> weights(owner, {64, 64, 3, 3});
