@@ -89,11 +89,11 @@ public:
 private:
   any_tensor tensor_of(const trial& asked) const {
     if (asked.source == "float") {
-      const tensor<f32, bfyx> floats(device_, asked.from);
+      tensor<f32, bfyx> floats(device_, asked.from);
       floats.write(std::vector<float>(asked.input.begin(), asked.input.end()));
       return floats;
     }
-    const tensor<u8, byxf> pixels(device_, asked.from);
+    tensor<u8, byxf> pixels(device_, asked.from);
     pixels.write(asked.input);
     return pixels;
   }

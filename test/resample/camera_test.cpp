@@ -103,13 +103,26 @@ TEST_CASE("regions of any size become a batch, from the host or the device", "[k
   for (const resample_mode mode : {resample_mode::nearest, resample_mode::linear, resample_mode::cubic,
                                    resample_mode::area, resample_mode::lanczos}) {
     for (const fit how : {fit::stretch, fit::letterbox, fit::center_crop}) {
-      const std::int64_t before = test_context().statistics().programs_built;
       kernel_trials first_variants;
       check_preprocess(first_variants, frames, mode, {.fit = how, .fill = {10, 20, 30}},
                        how == fit::letterbox ? regions_in::host : regions_in::device, regions,
                        {f32{}, bfyx{}, {8, 3, 9, 14}});
-      if (how != fit::stretch) CHECK(test_context().statistics().programs_built == before);
     }
+  }
+}
+
+TEST_CASE("another fit or list of regions needs no other program", "[long]") {
+  const frame source(test_context(), {pixel_format::nv12, 40, 30});
+  const tensor<f32, bfyx> batch(test_context(), {2, 3, 9, 14});
+  const tensor<i32, bfyx> list(test_context(), {2, 4});
+  list.write({0, 0, 40, 30, 7, 3, 5, 4});
+  for (const resample_mode mode : {resample_mode::linear, resample_mode::area}) {
+    preprocess(mode, source, list, batch);
+    const std::int64_t before = test_context().statistics().programs_built;
+    preprocess(mode, source, list, batch, {.fit = fit::center_crop});
+    preprocess(mode, source, std::vector<rectangle>{{-6, -3, 20, 11}, {3, 8, 33, 2}}, batch,
+               {.fit = fit::letterbox});
+    CHECK(test_context().statistics().programs_built == before);
   }
 }
 
