@@ -5,8 +5,10 @@
 #include <tenslet/api/context.hpp>
 #include <tenslet/api/convolution.hpp>
 #include <tenslet/api/copy.hpp>
+#include <tenslet/api/lookup.hpp>
 #include <tenslet/api/pool.hpp>
 #include <tenslet/api/preprocess.hpp>
+#include <tenslet/api/products.hpp>
 #include <tenslet/api/resample.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/api/tune.hpp>

@@ -1,5 +1,8 @@
 // Crop, pad and concat for every layout: fills a box of the output, one item for each stored position in it.
+//
+// EDGE  the rule of edges.cl for positions outside the input
 
+#include "arrange/edges.cl"
 #include "arrange/place_box_arguments.h"
 #include "common/fill.cl"
 #include "common/transfer.cl"
@@ -7,13 +10,15 @@
 KERNEL void place_box(place_box_arguments given, const epilogue_state* fused) {
   view box = given.output_view;
   box.stored = given.counts;
-  coordinate at, from = given.origin;
+  coordinate at, from = {0};
   if (!output_stored_position(box, item_index(), &at)) return;
 
   bool inside = true;
 #pragma unroll
   for (int axis = AXIS_B; axis <= AXIS_X; ++axis) {
-    from = advanced(from, axis, component(at, axis) * component(given.step, axis));
+    const index_t position =
+        component(given.origin, axis) + component(at, axis) * component(given.step, axis);
+    from = advanced(from, axis, folded(position, component(given.input_view.extent, axis), EDGE));
     inside = inside && component(from, axis) >= 0;
     at = advanced(at, axis, component(given.begin, axis));
   }

@@ -70,6 +70,10 @@ TEST_CASE("crop and pad move every i64 exactly, and touch nothing else", "[kerne
       check_move(pad(frame), [&](std::size_t axis, std::int64_t at) { return at - frame.begin[axis]; });
     }
   }
+  const host_tensor line({1, 1, 1, 2}, {0x1p62L + 1, -1}),
+      longer({1, 1, 1, 3}, {0x1p62L + 1, -1, 0x1p62L + 1});
+  trials.check_each(pad({.end = {0, 0, 0, 1}, .mode = pad_mode::wrap}), {i64{}, bfyx{}, line.extents}, line,
+                    {i64{}, bfyx{}, longer.extents}, longer);
   trials.check_every_kernel_ran();
 }
 

@@ -40,7 +40,8 @@ class sampler {
 public:
   explicit sampler(unsigned seed) : random_(seed) {}
 
-  static constexpr std::array operators{"copy", "arrange", "pool", "resample", "preprocess", "convolution"};
+  static constexpr std::array operators{"copy",        "arrange", "pool",      "resample", "preprocess",
+                                        "convolution", "matmul",  "attention", "lookup"};
 
   sample draw(std::string_view name) {
     const descriptor input = any_input();
@@ -48,6 +49,9 @@ public:
     if (name == "arrange") return any_arrangement(input);
     if (name == "pool") return any_pool(input);
     if (name == "resample") return any_resample(input);
+    if (name == "matmul") return any_product(input);
+    if (name == "attention") return any_attention(input);
+    if (name == "lookup") return any_lookup(input);
     return name == "preprocess" ? any_preprocess() : any_convolution(input);
   }
 
@@ -180,6 +184,54 @@ private:
       input.spacing = {.pad_begin = zeros.begin, .pad_end = zeros.end, .zero_padding = true};
     }
     return with_output(what, input);
+  }
+
+  sample any_product(const descriptor& input) {
+    const std::size_t last = input.extents.size() - 1;
+    const bool is_quantized = size_of(input.type) == 1 && random_.one_in(2);
+    const matmul_parameters given{.transpose_left = random_.one_in(4),
+                                  .transpose_right = random_.one_in(2),
+                                  .left_zero_point = is_quantized ? 5 : 0};
+    const bool has_weights = random_.one_in(2);
+    descriptor right{is_quantized ? data_type::i8 : input.type, planar_layout(last + 1),
+                     has_weights ? shape::filled(last + 1, 1) : input.extents};
+    right.extents[given.transpose_right ? last : last - 1] =
+        input.extents[given.transpose_left ? last - 1 : last];
+    right.extents[given.transpose_right ? last - 1 : last] = random_.extent(1, 1000);
+    const epilogue fused = any_epilogue();
+    sample made = with_output(matmul(right, given, fused), input);
+    if (!has_weights) made = {matmul(given, fused).request(), {input, right}, made.outputs};
+    return made;
+  }
+
+  sample any_attention(descriptor input) {
+    input.type = random_.pick<data_type>({f32(), f16(), bf16()});
+    const attention_parameters given{.causal = random_.one_in(3), .tokens_first = random_.one_in(2)};
+    sample made{attention(given, any_epilogue()).request(), {input, input, input}, {input}};
+    const std::size_t rank = input.extents.size();
+    descriptor mask{random_.pick<data_type>({f32(), input.type, u8()}), planar_layout(rank),
+                    shape::filled(rank, 1)};
+    mask.extents[rank - 1] = input.extents[rank - (given.tokens_first ? 3 : 2)];
+    if (random_.one_in(2)) mask.extents[rank - 2] = mask.extents[rank - 1];
+    if (random_.one_in(2)) made.inputs.push_back(mask);
+    return made;
+  }
+
+  sample any_lookup(const descriptor& input) {
+    const std::size_t rank = input.extents.size();
+    const epilogue fused = any_epilogue();
+    descriptor indices{random_.pick<data_type>({i32(), i64()}), planar_layout(rank), shape::filled(rank, 1)};
+    indices.extents[2] = input.extents[2];
+    descriptor grid{f32(), planar_layout(rank), input.extents};
+    for (std::size_t position = 1; position < rank; ++position)
+      grid.extents[position] = input.extents.value_or(position + 1, static_cast<std::int64_t>(rank) - 2);
+    const auto filter = static_cast<resample_mode>(random_.between(0, 2));
+    const grid_sample_parameters given{static_cast<grid_padding>(random_.between(0, 2)), random_.one_in(2)};
+    const auto mode = static_cast<pad_mode>(random_.between(1, 3));
+    return random_.pick<sample>(
+        {{gather({.axis = 2}, fused).request(), {input, indices}, {input}},
+         {grid_sample(filter, given, fused).request(), {input, grid}, {input}},
+         with_output(pad({.begin = shape::filled(rank, 1), .mode = mode}, fused), input)});
   }
 
   dice random_;

@@ -26,7 +26,7 @@ void crop(const In& input, const Out& output, crop_parameters parameters = {}, c
   run(crop(parameters, fused), input, output);
 }
 
-/// Puts a constant around `input`.
+/// Puts a constant around `input`, or its own elements.
 template <tensor_handle In, tensor_handle Out>
 void pad(const In& input, const Out& output, const pad_parameters& parameters, const epilogue& fused = {}) {
   run(pad(parameters, fused), input, output);

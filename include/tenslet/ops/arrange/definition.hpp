@@ -39,6 +39,21 @@ std::size_t position_of_axis(std::int64_t given, std::size_t rank);
 /// Throws unless `list` is empty, or has an entry for each axis.
 void require_entries(std::string_view what, const shape& list, const shape& extents);
 
+/// Throws unless there are so many inputs.
+void require_input_count(std::span<const shape> inputs, std::size_t wanted);
+
+/// For a kernel that steps through its tensors by strides.
+constexpr std::string_view refusal_of_blocks(const signature& tags) {
+  return tags.input.layout.is_blocked() || tags.output.layout.is_blocked() ? "needs layouts without blocks"
+                                                                           : "";
+}
+
+/// For a kernel that moves lines of adjacent elements. See lines.hpp.
+constexpr std::string_view refusal_of_lines(const signature& tags) {
+  return tags.input.innermost() != tags.output.innermost() ? "needs the same innermost axis on both sides"
+                                                           : refusal_of_blocks(tags);
+}
+
 }  // namespace tenslet::detail
 
 #ifndef TENSLET_COMPILED

@@ -38,4 +38,8 @@ TENSLET_INLINE void require_entries(std::string_view what, const shape& list, co
   }
 }
 
+TENSLET_INLINE void require_input_count(std::span<const shape> inputs, std::size_t wanted) {
+  if (inputs.size() != wanted) fail("takes ", wanted, " input tensors, not ", inputs.size());
+}
+
 }  // namespace tenslet::detail

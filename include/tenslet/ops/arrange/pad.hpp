@@ -1,16 +1,25 @@
-// Constant padding, as elements of a larger tensor.
+// Padding, as elements of a larger tensor.
 #pragma once
 
 #include <tenslet/ops/arrange/definition.hpp>
 
 namespace tenslet {
 
-/// Lists have an entry for every axis, or none. A negative entry crops.
+/// What `pad` puts around an axis that holds a b c. The names are those of NumPy and ONNX.
+enum class pad_mode {
+  constant,  ///< The given value.
+  reflect,   ///< c b | a b c | b a, and on to and fro.
+  edge,      ///< a a | a b c | c c
+  wrap,      ///< b c | a b c | a b
+};
+
+/// Lists have an entry for every axis, or none. A negative entry crops, after the other end has been padded.
 struct pad_parameters {
   shape begin{};
   shape end{};
   /// It is rounded to the input's type, and then treated as an element of the input.
   double value = 0;
+  pad_mode mode = pad_mode::constant;
 };
 
 namespace detail {
@@ -40,6 +49,15 @@ struct pad_view : kernel_defaults {
   static planning plan(const problem& task, const target& where);
 };
 
+/// The modes that repeat the input's own elements.
+struct pad_lines : kernel_defaults {
+  static constexpr std::string_view name = "pad_lines";
+
+  static constexpr std::string_view refusal(const signature& tags) { return refusal_of_lines(tags); }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct pad_reference : kernel_defaults {
   static constexpr std::string_view name = "pad_reference";
 
@@ -48,7 +66,7 @@ struct pad_reference : kernel_defaults {
 
 struct pad_operator : pad_definition {
   using pad_definition::pad_definition;
-  using kernels = kernel_list<pad_view, pad_reference>;
+  using kernels = kernel_list<pad_view, pad_lines, pad_reference>;
 };
 
 }  // namespace detail

@@ -9,6 +9,11 @@
 
 namespace tenslet::detail {
 
+/// See kernels/arrange/edges.cl.
+struct edge_constants {
+  TENSLET_CONSTANTS(edge);
+};
+
 /// Reads the problem's input number `source`. The other members are those of `place_box_arguments`.
 struct box_copy {
   std::size_t source = 0;
@@ -17,6 +22,7 @@ struct box_copy {
   coordinate origin{};
   coordinate step{1, 1, 1, 1, 1, 1};
   double fill = 0;
+  edge_constants edges{};
 };
 
 inline void place_box(plan& steps, const problem& task, const box_copy& box) {
@@ -27,6 +33,7 @@ inline void place_box(plan& steps, const problem& task, const box_copy& box) {
       .declare("input", {input.type, input.layout})
       .declare("output", task.tags().output)
       .constants(saturating_transfer(input.type, task.output().type))
+      .constants(box.edges)
       .fuse(task)
       .items(count)
       .finish(kernel::place_box_arguments{.input = input_buffer(box.source),

@@ -17,6 +17,9 @@ struct convolution_geometry;
 
 constexpr bool is_8_bit(data_type type) { return size_of(type) == 1; }
 
+/// Only 8-bit types have zero points other than 0. `role` names the tensor, as in "an input".
+status check_zero_point(std::string_view role, data_type type, std::int64_t zero_point);
+
 class convolution_definition : public definition {
 public:
   /// Keeps the bias only if `takes_bias` accepts it. The caller must put any other in the epilogue.

@@ -89,12 +89,14 @@ TENSLET_INLINE status convolution_definition::check_types(data_type input) const
     return refuse("weights are floats, or i8 with an 8-bit input; these are ", name_of(weights().type),
                   " with ", name_of(input));
   }
-  const std::int64_t lowest = input == data_type::i8 ? -128 : 0, highest = is_8_bit(input) ? lowest + 255 : 0;
-  if (zero_point() < lowest || zero_point() > highest) {
-    return refuse("the zero point of an input of ", name_of(input), " lies between ", lowest, " and ",
-                  highest, ", not at ", zero_point());
-  }
-  return {};
+  return check_zero_point("an input", input, zero_point());
+}
+
+TENSLET_INLINE status check_zero_point(std::string_view role, data_type type, std::int64_t zero_point) {
+  const std::int64_t lowest = type == data_type::i8 ? -128 : 0, highest = is_8_bit(type) ? lowest + 255 : 0;
+  if (zero_point >= lowest && zero_point <= highest) return {};
+  return refuse("the zero point of ", role, " of ", name_of(type), " lies between ", lowest, " and ", highest,
+                ", not at ", zero_point);
 }
 
 }  // namespace tenslet::detail

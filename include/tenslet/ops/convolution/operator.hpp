@@ -35,14 +35,18 @@ concept weights_source =
     std::same_as<Weights, descriptor> || requires(const Weights& tensor) { tensor.bound(); };
 
 template <weights_source Weights>
+bound_tensor bound_weights(const Weights& weights) {
+  if constexpr (std::same_as<Weights, descriptor>) {
+    return {weights};
+  } else {
+    return weights.bound();
+  }
+}
+
+template <weights_source Weights>
 auto convolution_with(bool inverse, const Weights& weights, const convolution_parameters& given,
                       const epilogue& fused) {
-  bound_tensor bound;
-  if constexpr (std::same_as<Weights, descriptor>) {
-    bound.descriptor = weights;
-  } else {
-    bound = weights.bound();
-  }
+  const bound_tensor bound = bound_weights(weights);
   const bool adds_bias = given.bias && !convolution_definition::takes_bias(bound.descriptor, *given.bias);
   return operation<convolution_operator>(convolution_operator(inverse, bound, given),
                                          adds_bias ? add(*given.bias) | fused : fused);

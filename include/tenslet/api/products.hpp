@@ -1,0 +1,33 @@
+// The matrix product and attention, run once. The headers under ops/ have the contracts.
+#pragma once
+
+#include <tenslet/api/tensor.hpp>
+#include <tenslet/ops/attention/operator.hpp>
+#include <tenslet/ops/matmul/operator.hpp>
+
+namespace tenslet {
+
+/// Multiplies the matrices in the last two axes of `left` by those of `right`.
+template <tensor_handle In, tensor_handle Out>
+void matmul(const In& left, const any_tensor& right, const Out& output,
+            const matmul_parameters& parameters = {}, const epilogue& fused = {}) {
+  detail::run_once(matmul(parameters, fused).template request_for<In, Out>(), {left, right}, output, nullptr);
+}
+
+/// Scaled dot-product attention without a mask.
+template <tensor_handle In, tensor_handle Out>
+void attention(const In& queries, const any_tensor& keys, const any_tensor& values, const Out& output,
+               const attention_parameters& parameters = {}, const epilogue& fused = {}) {
+  detail::run_once(attention(parameters, fused).template request_for<In, Out>(), {queries, keys, values},
+                   output, nullptr);
+}
+
+/// The same with a mask, or a bias.
+template <tensor_handle In, tensor_handle Out>
+void attention(const In& queries, const any_tensor& keys, const any_tensor& values, const any_tensor& mask,
+               const Out& output, const attention_parameters& parameters = {}, const epilogue& fused = {}) {
+  detail::run_once(attention(parameters, fused).template request_for<In, Out>(),
+                   {queries, keys, values, mask}, output, nullptr);
+}
+
+}  // namespace tenslet

@@ -1,0 +1,79 @@
+// What the planners of all attention kernels share.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <tenslet/kernels/attention/tensors.hpp>
+#include <tenslet/ops/attention/kernels.hpp>
+#include <tenslet/plan/launch_builder.hpp>
+
+namespace tenslet::detail {
+
+/// See kernels/attention/scores.cl.
+struct attention_constants {
+  TENSLET_CONSTANTS(token_axis, has_mask);
+};
+
+/// Attention while it is being planned.
+struct attention_task {
+  explicit attention_task(const problem& given)
+      : what(given.as<attention_definition>()),
+        whole(given),
+        rank(given.input().extents.size()),
+        tokens(what.token_position(rank)),
+        queries(given.input().extents[tokens]),
+        keys(given.inputs[1].extents[tokens]),
+        depth(given.input().extents[rank - 1]),
+        value_depth(given.output().extents[rank - 1]) {}
+
+  const attention_definition& what;
+  const problem& whole;
+  std::size_t rank, tokens;
+  std::int64_t queries, keys, depth, value_depth;
+
+  bool has_mask() const { return whole.inputs.size() == 4; }
+  axis token_axis() const { return axis_at(tokens, rank); }
+  /// Without a mask, the queries stand in for it.
+  std::size_t mask_input() const { return has_mask() ? 3 : 0; }
+
+  /// A launch with the options and the epilogue that every kernel needs.
+  launch_builder launch(plan& steps, const target& where) const {
+    const descriptor &key = whole.inputs[1], &value = whole.inputs[2], &mask = whole.inputs[mask_input()];
+    launch_builder builder(steps, where);
+    builder.declare("key", {key.type, key.layout})
+        .declare("value", {value.type, value.layout})
+        .declare("mask", {mask.type, mask.layout})
+        .constants(attention_constants{.token_axis = static_cast<int>(token_axis()), .has_mask = has_mask()})
+        .fuse(whole);
+    return builder;
+  }
+
+  kernel::attention_tensors argument() const {
+    const attention_parameters& given = what.given();
+    shape sharing = shape::filled(rank, 1);
+    for (std::size_t position = 0; position + 1 < rank; ++position) {
+      if (position != tokens)
+        sharing[position] = whole.input().extents[position] / whole.inputs[1].extents[position];
+    }
+    const double usual_scale = 1 / std::sqrt(static_cast<double>(std::max<std::int64_t>(depth, 1)));
+    const bool gives_zero = given.masked_rows == masked_rows::zero || keys == 0;
+    return {.queries = input_buffer(0),
+            .keys = input_buffer(1),
+            .values = input_buffer(2),
+            .mask = input_buffer(mask_input()),
+            .output = output_buffer(),
+            .query_view = kernel_view(whole.input()),
+            .key_view = kernel_view(whole.inputs[1]),
+            .value_view = kernel_view(whole.inputs[2]),
+            .mask_view = kernel_view(whole.inputs[mask_input()]),
+            .output_view = kernel_view(whole.output()),
+            .sharing = on_all_axes(sharing, 1),
+            .lead = given.causal ? std::clamp(given.causal_offset, -queries, keys) : keys,
+            .scale = given.scale.value_or(static_cast<float>(usual_scale)),
+            .masked_result = gives_zero ? 0 : std::numeric_limits<float>::quiet_NaN()};
+  }
+};
+
+}  // namespace tenslet::detail

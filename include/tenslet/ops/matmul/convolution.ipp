@@ -1,0 +1,115 @@
+// Plans a product with one matrix of weights as a convolution. The rows become its pixels, and the last axis
+// its features. No element moves: the axes of each tensor only get other names.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <tenslet/ops/convolution/operator.hpp>
+#include <tenslet/ops/matmul/kernels.hpp>
+#include <tenslet/plan/planner.hpp>
+
+namespace tenslet::detail {
+namespace for_matmul_convolution {
+
+/// The new name of each of b, f, w, z, y and x.
+using axis_names = std::array<axis, maximum_rank>;
+
+/// A row-major tensor gets its features innermost.
+constexpr axis_names names_for_rows(std::size_t rank, bool transposed = false) {
+  using enum axis;
+  return {b, rank == 4 ? y : z, w, rank == 4 ? z : y, transposed ? f : x, transposed ? x : f};
+}
+
+/// The columns become the outputs, and the depth the inputs.
+constexpr axis_names names_for_weights(bool transposed) {
+  using enum axis;
+  return {y, x, w, z, transposed ? b : f, transposed ? f : b};
+}
+
+inline bool can_rename(const descriptor& tensor, std::size_t rank) {
+  return !tensor.layout.is_blocked() && tensor.layout.rank() <= rank;
+}
+
+/// The same elements under `names`, with `rank` axes: 4 or 5.
+inline descriptor renamed(const descriptor& tensor, const axis_names& names, std::size_t rank) {
+  std::vector<level> order;
+  if (tensor.layout.rank() < rank) order.emplace_back(names[slot(axis::z)]);
+  for (const level& each : tensor.layout.levels()) order.emplace_back(names[slot(each.along)]);
+
+  const auto moved = [&](const shape& list, std::int64_t otherwise) {
+    const coordinate before = on_all_axes(list, otherwise);
+    coordinate after{};
+    for (const axis which : tensor_axes) after[slot(names[slot(which)])] = before[slot(which)];
+    shape made;
+    for (std::size_t position = 0; position < rank; ++position)
+      made.push_back(after[slot(axis_at(position, rank))]);
+    return made;
+  };
+  const spacing& gaps = tensor.spacing;
+  return {tensor.type,
+          rank == 4 ? layout("renamed", {order[0], order[1], order[2], order[3]})
+                    : layout("renamed", {order[0], order[1], order[2], order[3], order[4]}),
+          moved(tensor.extents, 1),
+          {moved(gaps.pad_begin, 0), moved(gaps.pad_end, 0), moved(gaps.pitches, 0), gaps.offset}};
+}
+
+/// Nothing if an operand cannot follow: a list belongs to the features that the product's output has.
+inline std::optional<epilogue> renamed(const epilogue& chain, std::size_t rank) {
+  epilogue made;
+  for (step each : chain.steps()) {
+    for (operand& value : each.operands) {
+      if (value.is_scalar()) continue;
+      if (value.tensor() == nullptr || !can_rename(value.tensor()->descriptor, rank)) return std::nullopt;
+      value = bound_tensor{renamed(value.tensor()->descriptor, names_for_rows(rank), rank)};
+    }
+    made = std::move(made) | epilogue(std::move(each));
+  }
+  return made;
+}
+
+inline std::string_view refusal(const problem& task) {
+  const auto& what = task.as<matmul_definition>();
+  const descriptor& weights = what.right(task);
+  const coordinate extents = on_all_axes(weights.extents, 1);
+  if (!what.has_weights() ||
+      element_count(weights.extents) != extents[slot(axis::y)] * extents[slot(axis::x)])
+    return "needs one matrix of weights";
+  if (!can_rename(weights, task.input().layout.rank())) return "needs weights without blocks or further axes";
+  const bool has_signed_bytes = weights.type == data_type::i8 && is_8_bit(task.input().type);
+  if (!is_float(weights.type) && (!has_signed_bytes || what.given().right_zero_point != 0))
+    return "needs weights of floats, or of i8 with no zero point and an 8-bit input";
+  return {};
+}
+
+}  // namespace for_matmul_convolution
+
+TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const target& where) {
+  using namespace for_matmul_convolution;
+  if (const auto reason = for_matmul_convolution::refusal(task); !reason.empty()) return decline(reason);
+  const auto& what = task.as<matmul_definition>();
+  const matmul_parameters& given = what.given();
+  const std::size_t rank = task.input().layout.rank();
+  const std::optional<epilogue> fused = renamed(task.fused, rank);
+  if (!fused) return decline("needs an epilogue of scalars, and of tensors without blocks or further axes");
+
+  const request call = convolve(renamed(what.right(task), names_for_weights(given.transpose_right), rank),
+                                {.input_zero_point = given.left_zero_point}, *fused)
+                           .request();
+  const problem convolution =
+      call.on({renamed(task.input(), names_for_rows(rank, given.transpose_left), rank)},
+              {renamed(task.output(), names_for_rows(rank), rank)});
+  std::string reason = "has no such variant on this device";
+  for (const candidate& kernel : call.candidates(convolution.tags())) {
+    if (kernel.plan == nullptr || !is_made_for(kernel.devices, where.device.kind)) continue;
+    if (!kernel.name.ends_with("_unchecked") || where.variant >= kernel.variants) continue;
+    planning made = kernel.plan(
+        convolution, {where.device, kernel.formats.view(), kernel.tiling, where.variant, false, where.trial});
+    if (made.reason.empty()) return made;
+    reason = made.reason;
+  }
+  return decline(reason);
+}
+
+}  // namespace tenslet::detail

@@ -1,0 +1,40 @@
+// Where a query finds its keys and its mask, and what becomes of its scores. A query is named by a position
+// of the output.
+//
+// TOKEN_AXIS  the axis of the tokens. In the mask that axis and y change places.
+// HAS_MASK    there is a mask
+#pragma once
+
+#include "attention/tensors.h"
+
+// The first element of the first key, and of the first value.
+INLINE coordinate first_key(const attention_tensors* given, coordinate query) {
+  const coordinate at = advanced(query, TOKEN_AXIS, -component(query, TOKEN_AXIS)), sharing = given->sharing;
+  return (coordinate){at.b / sharing.b, at.f / sharing.f, at.w / sharing.w, at.z / sharing.z,
+                      at.y / sharing.y};
+}
+
+INLINE index_t keys_seen(const attention_tensors* given, index_t token) {
+  return clamp(token + given->lead + 1, (index_t)0, component(given->key_view.extent, TOKEN_AXIS));
+}
+
+INLINE coordinate mask_position(const attention_tensors* given, coordinate query, index_t key) {
+  const index_t token = component(query, TOKEN_AXIS);
+  coordinate at = advanced(query, TOKEN_AXIS, query.y - token);
+  at.y = token;
+  at.x = key;
+  return broadcast_position(given->mask_view, at);
+}
+
+// What an element of the mask adds to a score.
+INLINE float added_by_mask(mask_type element) {
+  return mask_is_float ? mask_to_float(element) : element != 0 ? 0.0f : -INFINITY;
+}
+
+// What is taken off the scores, so that their exponentials cannot overflow. Hidden keys must give 0.
+INLINE float score_shift(float largest) { return largest == -INFINITY ? 0.0f : largest; }
+
+// `total` is the sum of the exponentials. It is at least 1, unless every key is hidden.
+INLINE float weighted_mean(const attention_tensors* given, float sum, float total) {
+  return total == 0 ? given->masked_result : sum / total;
+}

@@ -1,0 +1,145 @@
+#include <optional>
+
+#include <tenslet/api/products.hpp>
+
+#include "products/checks.hpp"
+#include "reference/products.hpp"
+
+using namespace tenslet;
+using namespace support;
+
+namespace {
+
+/// What decides a kernel's program. Shapes, scales and causality are drawn within it.
+struct attention_family {
+  const char* name;
+  data_type type, output;
+  layout order;
+  bool tokens_first;
+  std::optional<data_type> mask;
+  std::vector<kernel_choice> choices;
+  /// Depths are multiples of 8 and the tensors are packed, so that kernels move whole words.
+  bool is_aligned = false;
+};
+
+const std::vector<attention_family> attention_families{
+    {"f32 with a bias", f32{}, f32{}, bfyx{}, false, f32{}, {{"attention_reference"}}},
+    {"f16 with tokens first", f16{}, f16{}, bfyx{}, true, data_type::u8, {{"attention_reference"}}, true},
+    {"blocks", f32{}, bf16{}, b_fs_zyx_fsv16{}, true, {}, {{"attention_reference"}}},
+};
+
+/// Each axis is broadcast one time in three. A third of the keys are hidden, and so is all of the first row.
+host_tensor draw_mask(std::mt19937& random, data_type type, shape extents) {
+  for (std::size_t axis = 0; axis < extents.size(); ++axis)
+    extents[axis] = draw(random, 0, 2) == 0 ? 1 : extents[axis];
+  const bool is_added = !reference::is_integer(type);
+  host_tensor mask = reference::random_tensor(random, f16{}, extents, 3);
+  const std::int64_t row = extents[extents.size() - 1];
+  for (std::int64_t each = 0; number & value : mask.values) {
+    const bool is_hidden = (each++ < row && row < std::ssize(mask.values)) || draw(random, 0, 2) == 0;
+    value = !is_added ? !is_hidden : is_hidden ? -reference::infinity : value;
+  }
+  return mask;
+}
+
+void check_attention(std::mt19937& random, const attention_family& kind, std::int64_t longest,
+                     const std::vector<kernel_choice>& choices) {
+  const std::size_t last = kind.order.rank() - 1;
+  shape query_extents, key_extents;
+  for (std::size_t axis = 0; axis + 1 < last; ++axis) {
+    key_extents.push_back(draw(random, 1, axis + 2 == last ? 2 : 1));
+    query_extents.push_back(key_extents[axis] * draw(random, 1, 2));
+  }
+  const auto draw_depth = [&] {
+    return detail::round_up(draw(random, 1, longest * 2 / 3), kind.is_aligned ? 8 : 1);
+  };
+  const std::int64_t depth = draw_depth(), key_count = draw(random, 1, longest);
+  for (const std::int64_t extent : {draw(random, 1, longest), depth}) query_extents.push_back(extent);
+  for (const std::int64_t extent : {key_count, depth}) key_extents.push_back(extent);
+  shape value_extents = key_extents, score_extents = query_extents;
+  value_extents[last] = draw_depth();
+  score_extents[last] = key_count;
+
+  attention_parameters given{.causal = draw(random, 0, 2) == 0, .tokens_first = kind.tokens_first};
+  if (given.causal) given.causal_offset = draw(random, -2, key_count / 2);
+  if (draw(random, 0, 1) == 0) given.scale = 0.375F;
+  const host_tensor queries = reference::random_tensor(random, kind.type, query_extents, 2),
+                    keys = reference::random_tensor(random, kind.type, key_extents, 2),
+                    values = reference::random_tensor(random, kind.type, value_extents, 1),
+                    mask = draw_mask(random, kind.mask.value_or(f32{}), score_extents);
+  const reference::product_result exact = reference::attention(
+      queries, keys, values, given.scale ? *given.scale : 1 / std::sqrt(static_cast<number>(depth)),
+      [&](const shape& at) -> number {
+        if (given.causal && at[last] > at[last - 1] + given.causal_offset) return -reference::infinity;
+        return !kind.mask ? 0 : reference::is_integer(*kind.mask) ? std::log(mask[at]) : mask[at];
+      });
+
+  const auto in_order = [&](const host_tensor& tensor) {
+    return kind.tokens_first ? reference::transposed(tensor, last - 2, last - 1) : tensor;
+  };
+  const auto described = [&](data_type type, const shape& extents) {
+    return kind.is_aligned ? descriptor{type, kind.order, extents}
+                           : with_random_spacing(random, {type, kind.order, extents});
+  };
+  std::vector<any_tensor> inputs;
+  for (const host_tensor& each : {in_order(queries), in_order(keys), in_order(values)})
+    inputs.push_back(guarded_tensor(described(kind.type, each.extents), each).tensor());
+  if (kind.mask) inputs.push_back(scattered(random, *kind.mask, kind.order, mask));
+
+  // A score's error is its weight's relative error, and moves a mean of values within 1 by twice that. The
+  // two sums over the keys add theirs.
+  const number score_error = static_cast<number>(depth + 4) * 0x1p-24L * (exact.magnitude + 3) + 0x1p-21L;
+  const number error = 2 * score_error + static_cast<number>(key_count + 2) * 0x1p-23L;
+  host_tensor expected = in_order(exact.sums);
+  for (number& value : expected.values) value = -value;
+  check_kernels(attention(given, negative()), inputs, described(kind.output, expected.extents), choices,
+                expected, error);
+}
+
+}  // namespace
+
+TEST_CASE("every attention kernel agrees with the definition", "[kernels][oclgrind][long]") {
+  std::mt19937 random = seeded(3);
+  for (const attention_family& kind : attention_families) {
+    INFO(kind.name);
+    for (int round = 0; round < (is_simulated() ? 1 : 6); ++round)
+      check_attention(random, kind, is_simulated() ? 14 : 140, kind.choices);
+  }
+  check_every_kernel_is_forced<detail::attention_operator>(attention_families);
+}
+
+TEST_CASE("the planner's own choice of attention takes many shapes") {
+  std::mt19937 random = seeded(4);
+  for (std::size_t number = 0; number < 2; ++number) {
+    INFO(attention_families[number].name);
+    for (const std::int64_t longest : {2, 5, 9, 20, 20, 40, 40, 70, 70, 160})
+      check_attention(random, attention_families[number], longest, {{}});
+  }
+}
+
+TEST_CASE("a finite mask never gives NaN, and an infinite one only on request") {
+  const context& device = test_context();
+  const tensor<f16, bfyx> queries(device, {1, 1, 4, 1}), keys(device, {1, 1, 2, 1}),
+      values(device, {1, 1, 2, 1});
+  const tensor<f32, bfyx> mask(device, {1, 1, 4, 2}), means(device, {1, 1, 4, 1});
+  constexpr float lowest = std::numeric_limits<float>::lowest(),
+                  hidden = -std::numeric_limits<float>::infinity();
+  values.write({float16(1), float16(3)});
+  mask.write({-1e9F, -1e9F, lowest, lowest, -1e9F, 0, hidden, hidden});
+  attention(queries, keys, values, mask, means);
+  CHECK(means.read() == std::vector<float>{2, 2, 3, 0});
+
+  attention(queries, keys, values, mask, means, {.masked_rows = masked_rows::not_a_number});
+  CHECK(means.read()[2] == 3);
+  CHECK(std::isnan(means.read()[3]));
+}
+
+TEST_CASE("attention keeps its digits over very many keys") {
+  constexpr std::int64_t count = 1 << 20;
+  const context& device = test_context();
+  const tensor<f32, bfyx> query(device, {1, 1, 1, 1}), keys(device, {1, 1, count, 1}),
+      values(device, {1, 1, count, 1}), mean(device, {1, 1, 1, 1});
+  values.write(std::vector<float>(count, 0.7F));
+  attention(query, keys, values, mean);
+  CHECK(mean.read()[0] == Catch::Approx(0.7).epsilon(1e-5));
+}
