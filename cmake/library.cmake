@@ -7,7 +7,7 @@ file(GLOB_RECURSE definitions RELATIVE "${PROJECT_SOURCE_DIR}/include" CONFIGURE
 set(units "")
 foreach(definition IN LISTS definitions)
   set(unit runtime)
-  if(definition MATCHES "/(graph|convolution|pool|resample)/")
+  if(definition MATCHES "/(graph|convolution|pool|resample|rows)/")
     set(unit ${CMAKE_MATCH_1})
   elseif(definition MATCHES "/(matmul|attention|gather|grid_sample)/")
     set(unit products)

@@ -10,6 +10,7 @@
 #include <tenslet/api/preprocess.hpp>
 #include <tenslet/api/products.hpp>
 #include <tenslet/api/resample.hpp>
+#include <tenslet/api/rows.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/api/tune.hpp>
 #include <tenslet/core/steps.hpp>

@@ -36,9 +36,12 @@ INLINE float epilogue(const epilogue_state* fused, float value, coordinate at) {
 enum { HALF_TO_EVEN, HALF_AWAY_FROM_ZERO, TOWARD_ZERO };
 
 INLINE output_type rounded_output(float value, int rounding) {
-  if (output_is_float || rounding == HALF_TO_EVEN) return output_from_float(value);
+  if (output_is_float || output_is_boolean || rounding == HALF_TO_EVEN) return output_from_float(value);
   return output_from_float(rounding == HALF_AWAY_FROM_ZERO ? round(value) : trunc(value));
 }
+
+// For an integer output that keeps the low bits of what does not fit.
+INLINE output_type wrapped_output(long value) { return output_is_boolean ? value != 0 : (output_type)value; }
 
 // An operator's integer result. If it has `overflowed` 64 bits, `exact` is saturated.
 typedef struct {

@@ -100,6 +100,34 @@ INLINE bool is_inside(coordinate box, coordinate at) {
   return at.b < box.b && at.f < box.f && at.w < box.w && at.z < box.z && at.y < box.y && at.x < box.x;
 }
 
+INLINE index_t volume(coordinate box) { return box.b * box.f * box.w * box.z * box.y * box.x; }
+
+// Where a box of `size` starts, given its row-major `number` in a grid of `counts` such boxes. False past the
+// last.
+INLINE bool numbered_box(index_t number, coordinate counts, coordinate size, coordinate* first) {
+  *first = (coordinate){0, 0, 0, 0, 0, 0};
+#pragma unroll
+  for (int axis = AXIS_X; axis >= AXIS_B; --axis) {
+    *first = advanced(*first, axis, number % component(counts, axis) * component(size, axis));
+    number /= component(counts, axis);
+  }
+  return number == 0;
+}
+
+// Moves to the next position in the box of `size` at `origin`, as far as that lies inside `stored`. False
+// after the last.
+INLINE bool step_through(coordinate* at, coordinate origin, coordinate size, coordinate stored) {
+#pragma unroll
+  for (int axis = AXIS_X; axis >= AXIS_B; --axis) {
+    const index_t taken = component(*at, axis) - component(origin, axis);
+    const bool has_more =
+        taken + 1 < component(size, axis) && component(*at, axis) + 1 < component(stored, axis);
+    *at = advanced(*at, axis, has_more ? 1 : -taken);
+    if (has_more) return true;
+  }
+  return false;
+}
+
 // How many positions from `at` on, along `axis`, lie inside `box`. Not positive if `at` is outside.
 INLINE index_t room_in(coordinate box, coordinate at, int axis) {
   return is_inside(box, at) ? component(box, axis) - component(at, axis) : 0;

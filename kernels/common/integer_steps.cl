@@ -19,6 +19,10 @@ INLINE long integer_subtract(long value, long subtrahend, bool* overflowed) {
   return saturated(difference, ((value ^ subtrahend) & (value ^ difference)) >= 0, value < 0, overflowed);
 }
 
+INLINE long integer_subtract_from(long value, long minuend, bool* overflowed) {
+  return integer_subtract(minuend, value, overflowed);
+}
+
 // Works in 128 bits, so only the sum has to fit.
 INLINE long integer_affine(long value, long slope, long intercept, bool* overflowed) {
   const ulong low = (ulong)value * (ulong)slope + (ulong)intercept;

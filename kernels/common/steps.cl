@@ -22,6 +22,8 @@ INLINE float step_add(float value, float addend) { return value + addend; }
 INLINE float step_subtract(float value, float subtrahend) { return value - subtrahend; }
 INLINE float step_multiply(float value, float factor) { return value * factor; }
 INLINE float step_divide(float value, float divisor) { return value / divisor; }
+INLINE float step_subtract_from(float value, float minuend) { return minuend - value; }
+INLINE float step_divide_into(float value, float dividend) { return dividend / value; }
 INLINE float step_min(float value, float other) { return value < other || value != value ? value : other; }
 INLINE float step_max(float value, float other) { return value > other || value != value ? value : other; }
 INLINE float step_affine(float value, float slope, float intercept) { return slope * value + intercept; }
@@ -41,16 +43,25 @@ INLINE float step_hsigmoid(float value) { return step_clamp(value + 3.0f, 0.0f, 
 INLINE float step_hswish(float value) { return value * step_hsigmoid(value); }
 INLINE float step_elu(float value, float alpha) { return value < 0.0f ? alpha * expm1(value) : value; }
 INLINE float step_selu(float value, float alpha, float gamma) { return gamma * step_elu(value, alpha); }
+INLINE float step_celu(float value, float alpha) {
+  return value < 0.0f ? alpha * expm1(value / alpha) : value;
+}
 // From 20 up the sum is `value` to the last bit, and exp would soon overflow.
 INLINE float step_softplus(float value) { return value > 20.0f ? value : log1p(exp(value)); }
 INLINE float step_softsign(float value) { return value / (1.0f + fabs(value)); }
 // erfc keeps the digits that 1 + erf loses below zero.
 INLINE float step_gelu(float value) { return 0.5f * value * erfc(-M_SQRT1_2_F * value); }
+// (1 + tanh(u)) / 2 is logistic(2 * u), which keeps its digits below zero.
+INLINE float step_gelu_tanh(float value) {
+  return value * step_logistic(value * (1.5957691216f + 0.0713548163f * value * value));
+}
 INLINE float step_mish(float value) { return value * tanh(step_softplus(value)); }
 
 INLINE float step_pow(float value, float exponent) { return pow(value, exponent); }
 INLINE float step_negative(float value) { return -value; }
 INLINE float step_logical_not(float value) { return value == 0.0f ? 1.0f : 0.0f; }
+INLINE float step_is_nan(float value) { return is_nan(value) ? 1.0f : 0.0f; }
+INLINE float step_is_infinite(float value) { return fabs(value) == INFINITY ? 1.0f : 0.0f; }
 INLINE float step_square(float value) { return value * value; }
 INLINE float step_reciprocal(float value) { return 1.0f / value; }
 INLINE float step_sign(float value) { return value > 0.0f ? 1.0f : value < 0.0f ? -1.0f : value; }

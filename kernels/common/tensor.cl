@@ -10,7 +10,11 @@
 #include "common/words.cl"
 
 typedef JOIN(OPTION(TYPE), _type) TENSOR(type);
-enum { TENSOR(bytes) = JOIN(OPTION(TYPE), _bytes), TENSOR(is_float) = JOIN(OPTION(TYPE), _is_float) };
+enum {
+  TENSOR(bytes) = JOIN(OPTION(TYPE), _bytes),
+  TENSOR(is_float) = JOIN(OPTION(TYPE), _is_float),
+  TENSOR(is_boolean) = JOIN(OPTION(TYPE), _is_boolean)
+};
 
 INLINE float TENSOR(to_float)(TENSOR(type) value) { return JOIN(OPTION(TYPE), _to_float)(value); }
 INLINE TENSOR(type) TENSOR(from_float)(float value) { return JOIN(OPTION(TYPE), _from_float)(value); }
@@ -19,6 +23,8 @@ INLINE TENSOR(type) TENSOR(from_float)(float value) { return JOIN(OPTION(TYPE), 
 INLINE TENSOR(type) TENSOR(from_integer)(long value) {
 #if JOIN(OPTION(TYPE), _is_float)
   return TENSOR(from_float)(TENSOR(bytes) == 4 ? (float)value : sticky_float(value));
+#elif JOIN(OPTION(TYPE), _is_boolean)
+  return value != 0;
 #else
   const long lowest = JOIN(OPTION(TYPE), _lowest), highest = JOIN(OPTION(TYPE), _highest);
   return (TENSOR(type))(value < lowest ? lowest : value > highest ? highest : value);

@@ -26,6 +26,7 @@ typedef uint exact_bits;
 INLINE output_type integer_to_integer(input_type element, int shift) {
   const exact_type lowest = JOIN(OUTPUT_TYPE, _lowest), highest = JOIN(OUTPUT_TYPE, _highest);
   const exact_type value = SHIFT < 0 ? (exact_type)element >> shift : element;
+  if (output_is_boolean) return value != 0;
   const int up = SHIFT > 0 ? shift : 0;
   const output_type low_bits = (output_type)((exact_bits)value << up);
   if (!SATURATE) return low_bits;

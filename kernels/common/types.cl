@@ -1,4 +1,4 @@
-// The ten data types. Each has a storage type, its properties, and conversions to and from float.
+// The data types. Each has a storage type, its properties, and conversions to and from float.
 //
 // From float, integers round half to even and saturate, with NaN as 0; f16 and bf16 round half to even and
 // overflow to infinity. No extension is needed.
@@ -34,6 +34,7 @@ typedef uchar u8_type;
 #define u8_bytes 1
 #define u8_is_float 0
 #define u8_is_half 0
+#define u8_is_boolean 0
 #define u8_lowest 0
 #define u8_highest UCHAR_MAX
 #define u8_exceeds_int 0
@@ -45,6 +46,7 @@ typedef char i8_type;
 #define i8_bytes 1
 #define i8_is_float 0
 #define i8_is_half 0
+#define i8_is_boolean 0
 #define i8_lowest CHAR_MIN
 #define i8_highest CHAR_MAX
 #define i8_exceeds_int 0
@@ -56,6 +58,7 @@ typedef ushort u16_type;
 #define u16_bytes 2
 #define u16_is_float 0
 #define u16_is_half 0
+#define u16_is_boolean 0
 #define u16_lowest 0
 #define u16_highest USHRT_MAX
 #define u16_exceeds_int 0
@@ -67,6 +70,7 @@ typedef short i16_type;
 #define i16_bytes 2
 #define i16_is_float 0
 #define i16_is_half 0
+#define i16_is_boolean 0
 #define i16_lowest SHRT_MIN
 #define i16_highest SHRT_MAX
 #define i16_exceeds_int 0
@@ -80,6 +84,7 @@ typedef uint u32_type;
 #define u32_bytes 4
 #define u32_is_float 0
 #define u32_is_half 0
+#define u32_is_boolean 0
 #define u32_lowest 0
 #define u32_highest UINT_MAX
 #define u32_exceeds_int 1
@@ -93,6 +98,7 @@ typedef int i32_type;
 #define i32_bytes 4
 #define i32_is_float 0
 #define i32_is_half 0
+#define i32_is_boolean 0
 #define i32_lowest INT_MIN
 #define i32_highest INT_MAX
 #define i32_exceeds_int 0
@@ -106,6 +112,7 @@ typedef long i64_type;
 #define i64_bytes 8
 #define i64_is_float 0
 #define i64_is_half 0
+#define i64_is_boolean 0
 #define i64_lowest LONG_MIN
 #define i64_highest LONG_MAX
 #define i64_exceeds_int 1
@@ -119,6 +126,7 @@ typedef ushort f16_type;
 #define f16_bytes 2
 #define f16_is_float 1
 #define f16_is_half 1
+#define f16_is_boolean 0
 #if defined(__clang__) && (defined(__F16C__) || defined(__aarch64__))
 // On a CPU these become one instruction for a whole vector, where the library's functions stay scalar.
 INLINE float f16_to_float(ushort bits) { return __builtin_load_halff((const half*)&bits); }
@@ -141,6 +149,7 @@ typedef ushort bf16_type;
 #define bf16_bytes 2
 #define bf16_is_float 1
 #define bf16_is_half 0
+#define bf16_is_boolean 0
 INLINE float bf16_to_float(ushort bits) { return as_float((uint)bits << 16); }
 INLINE ushort bf16_from_float(float value) {
   const uint bits = as_uint(value);
@@ -152,5 +161,19 @@ typedef float f32_type;
 #define f32_bytes 4
 #define f32_is_float 1
 #define f32_is_half 0
+#define f32_is_boolean 0
 INLINE float f32_to_float(float value) { return value; }
 INLINE float f32_from_float(float value) { return value; }
+
+typedef uchar boolean_type;
+#define boolean_storage uchar
+#define boolean_bytes 1
+#define boolean_is_float 0
+#define boolean_is_half 0
+#define boolean_is_boolean 1
+#define boolean_lowest 0
+#define boolean_highest 1
+#define boolean_exceeds_int 0
+INLINE float boolean_to_float(uchar value) { return small_integer_to_float(value); }
+// By the bits, since a device may compare subnormal numbers as zeros.
+INLINE uchar boolean_from_float(float value) { return as_uint(value) << 1 != 0; }

@@ -90,7 +90,7 @@ INLINE output_vector from_floats(floats values) {
   return values;
 #elif JOIN(OUTPUT_TYPE, _is_half) && AVX512_VECTORS
   return as_ushort16(__builtin_ia32_vcvtps2ph512_mask(values, 0, (short16)0, 0xffff));
-#elif !JOIN(OUTPUT_TYPE, _is_float) && JOIN(OUTPUT_TYPE, _bytes) <= 2
+#elif !JOIN(OUTPUT_TYPE, _is_float) && JOIN(OUTPUT_TYPE, _bytes) <= 2 && !JOIN(OUTPUT_TYPE, _is_boolean)
   const floats lowest = JOIN(OUTPUT_TYPE, _lowest), highest = JOIN(OUTPUT_TYPE, _highest);
   // The first comparison turns NaN into `lowest`, which is already right for an unsigned type.
   const floats number = JOIN(OUTPUT_TYPE, _lowest) == 0 ? values : values == values ? values : 0.0f;

@@ -16,20 +16,6 @@ INLINE index_t source_of(merged_copy copy, coordinate at) {
 
 INLINE index_t target_of(merged_copy copy, coordinate at) { return output_locate(copy.to, at); }
 
-// Moves to the next position in the box of `size` at `origin`, as far as that lies inside `stored`. False
-// after the last.
-INLINE bool step_through(coordinate* at, coordinate origin, coordinate size, coordinate stored) {
-#pragma unroll
-  for (int axis = AXIS_X; axis >= AXIS_B; --axis) {
-    const index_t taken = component(*at, axis) - component(origin, axis);
-    const bool has_more =
-        taken + 1 < component(size, axis) && component(*at, axis) + 1 < component(stored, axis);
-    *at = advanced(*at, axis, has_more ? 1 : -taken);
-    if (has_more) return true;
-  }
-  return false;
-}
-
 // transfer_run, for a run of which only the first `elements` exist. The rest become zeros.
 INLINE void transfer_part(const epilogue_state* fused, output_type* to, const input_type* from, int count,
                           int elements, int shift, coordinate first, int axis) {

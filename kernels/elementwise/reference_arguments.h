@@ -2,12 +2,10 @@
 #pragma once
 
 #include "common/output.cl"
-#include "common/view.h"
-#include "elementwise/operands.cl"
+#include "elementwise/operands.h"
 
 typedef struct {
-  const global left_type* left;
-  const global right_type* right;
+  elementwise_inputs inputs;
   global output_type* output;
-  view left_view, right_view, output_view;
+  view output_view;
 } elementwise_reference_arguments;

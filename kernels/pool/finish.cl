@@ -76,7 +76,8 @@ INLINE input_type integer_mean(partial sum, divisor by) {
 // Finishes `count` windows that follow one another along `axis` of the output, as for epilogue_run.
 INLINE void finish_run(const epilogue_state* fused, output_type* to, const partial* from, const divisor* by,
                        int count, coordinate first, int axis) {
-#if MODE == MAXIMUM || (!INPUT_IS_FLOAT && !OUTPUT_IS_FLOAT && !HAS_EPILOGUE)
+#if MODE == MAXIMUM || \
+    (!INPUT_IS_FLOAT && !OUTPUT_IS_FLOAT && !JOIN(OUTPUT_TYPE, _is_boolean) && !HAS_EPILOGUE)
   input_type elements[LONGEST_RUN];
 #pragma unroll
   for (int lane = 0; lane < count; ++lane) {

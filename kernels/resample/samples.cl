@@ -81,7 +81,8 @@ INLINE bool reads_pad(const sampler* taps, window from) {
 
 INLINE output_type result_of(float value) {
   if (BOUNDED) return (output_type)as_int(value + ROUNDING_BIAS);
-  return output_bytes == 1 ? (output_type)nearest_byte(value, (output_type)-1 < 0) : output_from_float(value);
+  return output_bytes == 1 && !output_is_boolean ? (output_type)nearest_byte(value, (output_type)-1 < 0)
+                                                 : output_from_float(value);
 }
 
 // True unless the output's layout has block tails and `at` is in one.

@@ -16,6 +16,8 @@ void forgotten_modes(const floats& a, const bytes& b, const frame& camera) {
   run(resample({.sizes = {2, 2}}), a, b);             // error: resample needs a mode or a preset
   pool(a, b, {.window = {2, 2}});                     // error: pool needs a mode
   prepare(pool({.window = {2, 2}}), a, b);            // error: pool needs a mode
+  reduce(a, b, {.axes = {1}});                        // error: reduce needs a mode
+  normalize(a, b);                                    // error: normalize needs a mode
   convert(a, b);                                      // error: convert needs convert<wrap> or convert<saturate>
   preprocess(camera, a, {.fit = fit::letterbox});     // error: preprocess needs a mode or a preset
 }
@@ -44,6 +46,8 @@ void swapped_arguments(const floats& a, const bytes& b, const frame& camera, gra
 
 void broken_rules(const floats& a, const bytes& b, const six_axes& deep, const frame& camera) {
   pool_with_argmax(a, a, a, {.window = {2, 2}});      // error: argmax is i32 or i64
+  top_k(a, a, a, {.count = 2});                       // error: the indices are i32 or i64
+  where(a, a, a, a);                                  // error: the condition, which comes first, must be boolean
   pool<maximum>(deep, deep, {.window = {2, 2}});      // error: pool takes at most 5 dimensions
   resample<linear>(deep, deep);                       // error: at most 3 spatial axes
   preprocess<linear>(camera, deep);                   // error: preprocess needs an output with the axes b, f, y and x

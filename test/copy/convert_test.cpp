@@ -42,7 +42,7 @@ std::vector<number> hard_values(std::mt19937& random, data_type type) {
   std::vector<number> values{0,        0.5,       1.5,         2.5,         -0.5,
                              -2.5,     65519,     65520,       0x1p24L + 1, 0x1.01p30L + 1,
                              infinity, -infinity, not_a_number};
-  for (const data_type other : all_data_types) {
+  for (const data_type other : reference::number_types) {
     for (const number end : {reference::range_of(other).lowest, reference::range_of(other).highest})
       values.insert(values.end(), {end - 1, end, end + 1});
   }
@@ -56,9 +56,9 @@ std::vector<number> hard_values(std::mt19937& random, data_type type) {
 void check_pairs(std::initializer_list<std::size_t> distances) {
   std::mt19937 random = seeded(4);
   for (const std::size_t distance : distances) {
-    for (std::size_t position = 0; position < all_data_types.size(); ++position) {
-      const data_type from = all_data_types[position],
-                      to = all_data_types[(position + distance) % all_data_types.size()];
+    for (std::size_t position = 0; position < reference::number_types.size(); ++position) {
+      const data_type from = reference::number_types[position],
+                      to = reference::number_types[(position + distance) % reference::number_types.size()];
       const overflow policy =
           reference::is_integer(from) && draw(random, 0, 1) == 0 ? overflow::wrap : overflow::saturate;
       convert_parameters given{.rounding = static_cast<rounding>(draw(random, 0, 2))};

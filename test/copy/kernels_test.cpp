@@ -26,7 +26,7 @@ TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][
   kernel_trials trials;
   for (const layout& from_layout : all_layouts) {
     const layout to_layout = pick(random, layouts_of_rank(from_layout.rank()));
-    const data_type from = pick(random, all_data_types), to = pick(random, all_data_types);
+    const data_type from = pick(random, reference::number_types), to = pick(random, reference::number_types);
     const bool wide_indices = draw(random, 0, 3) == 0;
     trials.next_turn();
     for (int round = 0; round < 3; ++round) {
@@ -41,8 +41,8 @@ TEST_CASE("reorder takes every layout to another, with any spacing", "[kernels][
 TEST_CASE("permute is right for blocked layouts too, at every rank", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(2);
   kernel_trials trials;
-  for (std::size_t turn = 0; turn < all_data_types.size(); ++turn) {
-    const data_type type = all_data_types[turn];
+  for (std::size_t turn = 0; turn < reference::number_types.size(); ++turn) {
+    const data_type type = reference::number_types[turn];
     const std::size_t rank = 4 + turn % 3;
     const layout from = pick(random, layouts_of_rank(rank)), to = pick(random, layouts_of_rank(rank));
     const shape order = random_order(random, rank);

@@ -19,7 +19,7 @@ struct b_fs_yx_fsv3 {
 };
 
 static_assert(layout_tag<bzyxf> && !layout_tag<f32> && type_tag<f32> && !type_tag<bfyx>);
-static_assert(all_layouts.size() == 17 && all_data_types.size() == 10);
+static_assert(all_layouts.size() == 17 && all_data_types.size() == 11);
 static_assert(bs_fs_zyx_bsv16_fsv16::value.rank() == 5 && bs_fs_zyx_bsv16_fsv16::value.block(axis::b) == 16);
 static_assert(b_fs_yx_fsv16::value.innermost() == level{axis::f, 16} && !byxf::value.is_blocked());
 

@@ -30,7 +30,7 @@ TEST_CASE("activations, scales, residual adds and quantization fuse into their p
   }
   SECTION("a difference keeps its order") {
     net.output("y", net.add(elementwise(binary::difference), {main, shortcut}));
-    CHECK(work_of(fused(net)) == lines{"pool", "convolution | multiply | subtract"});
+    CHECK(work_of(fused(net)) == lines{"convolution | multiply", "pool | subtract_from"});
   }
   SECTION("a value with two readers stays, and so does an output") {
     net.output("y", net.add(relu(), main));

@@ -91,8 +91,7 @@ TEST_CASE("an error names its node, and leaves the graph as it was") {
   CHECK_THROWS_WITH(net.add(convolve(planar({4, 5, 3, 3})), x, {"stem"}),
                     ContainsSubstring("node 'stem'") && ContainsSubstring("read 5 features"));
   CHECK_THROWS_WITH(net.add(reshape({1, 1, 1, 7}), x), ContainsSubstring("node 'reshape_0'"));
-  CHECK_THROWS_WITH(net.add(elementwise(binary::sum), x, {"sum"}),
-                    ContainsSubstring("'sum': takes 2 inputs"));
+  CHECK_THROWS_WITH(net.add(elementwise(binary::sum), x, {"sum"}), ContainsSubstring("'sum': takes 2 input"));
   CHECK_THROWS_WITH(net.add(relu(), stranger, {"gate"}),
                     ContainsSubstring("'gate'") && ContainsSubstring("another graph"));
   CHECK_THROWS_WITH(net.input("bad", planar({1, -1, 1, 1})), ContainsSubstring("input 'bad'"));

@@ -134,7 +134,7 @@ private:
 
     if (made_.size() < 7 && draw(random_, 0, 3) != 0) return;
     const any_tensor& output =
-        expected_.emplace_back(planar(result.extents(), pick(random_, all_data_types))).tensor();
+        expected_.emplace_back(planar(result.extents(), pick(random_, reference::number_types))).tensor();
     is_named ? reorder(made_.back().direct, output) : call_into(output);
     net_.output("y", result, output.descriptor());
   }

@@ -72,8 +72,8 @@ void check_narrowing(unsigned seed, data_type from, data_type to, bool every_ker
 void check_random_pairs(unsigned first_seed, unsigned end_seed, bool every_kernel) {
   for (unsigned seed = first_seed; seed < end_seed; ++seed) {
     std::mt19937 random = seeded(seed);
-    const data_type from = pick(random, all_data_types);
-    check_narrowing(seed, from, pick(random, all_data_types), every_kernel);
+    const data_type from = pick(random, reference::number_types);
+    check_narrowing(seed, from, pick(random, reference::number_types), every_kernel);
   }
 }
 

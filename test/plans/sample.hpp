@@ -40,8 +40,9 @@ class sampler {
 public:
   explicit sampler(unsigned seed) : random_(seed) {}
 
-  static constexpr std::array operators{"copy",        "arrange", "pool",      "resample", "preprocess",
-                                        "convolution", "matmul",  "attention", "lookup"};
+  static constexpr std::array operators{"copy",       "arrange",     "pool",       "resample",
+                                        "preprocess", "convolution", "matmul",     "attention",
+                                        "lookup",     "rows",        "elementwise"};
 
   sample draw(std::string_view name) {
     const descriptor input = any_input();
@@ -49,6 +50,8 @@ public:
     if (name == "arrange") return any_arrangement(input);
     if (name == "pool") return any_pool(input);
     if (name == "resample") return any_resample(input);
+    if (name == "rows") return any_rows(input);
+    if (name == "elementwise") return any_elementwise(input);
     if (name == "matmul") return any_product(input);
     if (name == "attention") return any_attention(input);
     if (name == "lookup") return any_lookup(input);
@@ -110,10 +113,42 @@ private:
     doubled.extents[1] *= 2;
     return random_.pick<sample>({with_output(crop({.begin = ones}, fused), input),
                                  with_output(pad({.begin = ones, .value = 7}, fused), input),
-                                 with_output(softmax({}, fused), input),
                                  {reshape(input.extents, fused).request(), {input}, {input}},
-                                 {concat({}, fused).request(), {input, input}, {doubled}},
-                                 {elementwise(binary::product, fused).request(), {input, input}, {input}}});
+                                 {concat({}, fused).request(), {input, input}, {doubled}}});
+  }
+
+  sample any_elementwise(const descriptor& input) {
+    const auto broadcast = [&](data_type type) {
+      descriptor made{type, random_.one_in(4) ? any_layout(input.extents.size()) : input.layout};
+      for (const std::int64_t extent : input.extents) made.extents.push_back(random_.one_in(3) ? 1 : extent);
+      return made;
+    };
+    const epilogue fused = any_epilogue();
+    const descriptor other = broadcast(input.type);
+    if (random_.one_in(5)) return {where(fused).request(), {broadcast(boolean()), input, other}, {input}};
+    const auto function = static_cast<binary>(random_.between(0, static_cast<int>(binary::shift_right)));
+    const auto what =
+        random_.one_in(5) ? elementwise(function, overflow::wrap) : elementwise(function, fused);
+    return {what.request(),
+            {input, other},
+            {{random_.pick<data_type>({input.type, input.type, boolean()}), input.layout, input.extents}}};
+  }
+
+  sample any_rows(const descriptor& input) {
+    const epilogue fused = any_epilogue();
+    const shape axes = random_.pick<shape>({{1}, {-1}, {-1}, {-2}, {2, 3}, {1, 2, 3}, {0, 2, 3}});
+    const bool flag = random_.one_in(2);
+    const auto mode = static_cast<reduction>(random_.between(0, 8));
+    const auto norm = static_cast<normalization>(random_.between(0, 2));
+    sample best = with_output(top_k({3, axes[0] == 0 ? 1 : axes[0], flag}, fused), input);
+    best.outputs.push_back({i64(), input.layout, best.outputs[0].extents});
+    const std::int64_t groups = input.extents[1] % 8 == 0 ? 8 : 1;
+    return random_.pick<sample>(
+        {with_output(softmax({axes[0]}, fused), input), with_output(log_softmax({axes[0]}, fused), input),
+         with_output(reduce(mode, {axes}, fused), input), with_output(reduce(mode, {}, fused), input),
+         with_output(argmax({axes[0], flag}, fused), input),
+         with_output(normalize(norm, {axes}, fused), input),
+         with_output(normalize<normalization::group>({.groups = groups}, fused), input), best});
   }
 
   sample any_pool(const descriptor& input) {

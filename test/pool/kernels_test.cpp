@@ -43,9 +43,9 @@ TEST_CASE("pooling takes every layout and type, with any window and spacing", "[
   std::size_t turn = 0;
   for (const layout& order : all_layouts) {
     if (order.rank() > 5) continue;
-    const data_type type = all_data_types[turn % all_data_types.size()];
+    const data_type type = reference::number_types[turn % reference::number_types.size()];
     const pooling mode = pooling_modes[turn % pooling_modes.size()];
-    const descriptor to{turn % 4 == 1 ? pick(random, all_data_types) : type,
+    const descriptor to{turn % 4 == 1 ? pick(random, reference::number_types) : type,
                         turn % 4 == 2 ? pick(random, layouts_of_rank(order.rank())) : order};
     // The second round keeps the window, and so most of the programs. Blocks of items make every image 16
     // images.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -65,6 +66,18 @@ struct host_tensor {
   }
 };
 
+template <class Rule>
+host_tensor tabulated(const shape& extents, Rule rule) {
+  host_tensor made(extents);
+  for_each_index(extents, [&](const shape& index) { made[index] = rule(index); });
+  return made;
+}
+
+/// Every type but boolean, whose store is no rounding.
+inline constexpr std::array number_types{data_type::u8,   data_type::i8,  data_type::u16, data_type::i16,
+                                         data_type::u32,  data_type::i32, data_type::i64, data_type::f16,
+                                         data_type::bf16, data_type::f32};
+
 /// For a float, `digits` counts the significand's bits; for an integer it is 0.
 struct type_range {
   number lowest;
@@ -93,6 +106,8 @@ inline type_range range_of(data_type type) {
       return {-65504, 65504, 11, -14};
     case data_type::bf16:
       return {-0x1.fep127L, 0x1.fep127L, 8, -126};
+    case data_type::boolean:
+      return {0, 1};
     case data_type::f32:
       break;
   }
@@ -103,6 +118,7 @@ inline bool is_integer(data_type type) { return range_of(type).digits == 0; }
 
 /// What a store makes of `value`: half to even, then saturation for integers and infinity for floats.
 inline number stored_as(data_type type, number value) {
+  if (type == data_type::boolean) return value != 0 ? 1 : 0;
   const type_range range = range_of(type);
   if (range.digits == 0)
     return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), range.lowest, range.highest);
@@ -129,7 +145,8 @@ inline host_tensor random_tensor(std::mt19937& random, data_type type, const sha
   for (number& value : made.values) {
     const number fraction =
         (static_cast<number>(random()) + static_cast<number>(random()) * 0x1p-32L) * 0x1p-32L;
-    value = stored_as(type, lowest + fraction * (highest - lowest));
+    value = type == data_type::boolean ? std::round(fraction)
+                                       : stored_as(type, lowest + fraction * (highest - lowest));
   }
   return made;
 }

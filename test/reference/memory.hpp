@@ -144,6 +144,7 @@ inline void encode(data_type type, number value, void* to) {
 inline number decode(data_type type, const void* from) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, from, static_cast<std::size_t>(size_of(type)));
+  if (type == data_type::boolean) return static_cast<number>(bits);
   if (is_integer(type)) return wrapped(type, static_cast<number>(bits));
   if (type == data_type::f16) return half_value(bits);
   return std::bit_cast<float>(static_cast<std::uint32_t>(type == data_type::bf16 ? bits << 16 : bits));

@@ -72,9 +72,9 @@ TEST_CASE("every resample kernel takes any types, layouts and spacing", "[kernel
           to.push_back(draw(random, 1, to.size() + 1 == from_layout.rank() ? 19 : 7));
     const resample_parameters given = random_parameters(random, mode, from, to, round % 2 == 0);
     check_resample(trials.next_turn(), random, mode, given,
-                   with_random_spacing(random, {pick(random, all_data_types), from_layout, from}),
-                   with_random_spacing(random, {pick(random, all_data_types), to_layout, to}), round % 4 == 1,
-                   round % 5 == 2);
+                   with_random_spacing(random, {pick(random, reference::number_types), from_layout, from}),
+                   with_random_spacing(random, {pick(random, reference::number_types), to_layout, to}),
+                   round % 4 == 1, round % 5 == 2);
     ++round;
   }
   // Few of the layouts are images.

@@ -123,12 +123,22 @@ public:
   void check_each(const Operation& what, const tenslet::descriptor& from, const host_tensor& values,
                   const tenslet::descriptor& to, const host_tensor& exact, number error = 0,
                   bool wide_indices = false) {
-    const guarded_tensor input(from, values);
+    check_each(what, std::vector{from}, std::vector{values}, to, exact, error, wide_indices);
+  }
+
+  /// The same for several inputs.
+  template <class Operation>
+  void check_each(const Operation& what, const std::vector<tenslet::descriptor>& from,
+                  const std::vector<host_tensor>& values, const tenslet::descriptor& to,
+                  const host_tensor& exact, number error = 0, bool wide_indices = false) {
+    std::vector<tenslet::any_tensor> inputs;
+    for (std::size_t each = 0; each < from.size(); ++each)
+      inputs.push_back(guarded_tensor(from[each], values[each]).tensor());
     for_each(
-        what, {from}, {to},
+        what, from, {to},
         [&](const tenslet::prepared& call) {
           const guarded_tensor output(to);
-          call(input.tensor(), output.tensor());
+          call(inputs, output.tensor());
           check_stored(output.download(), exact, to.type, error);
         },
         wide_indices);

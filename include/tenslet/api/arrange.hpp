@@ -1,6 +1,7 @@
 // What a network needs between its convolutions, run once. The headers under ops/ have the contracts.
 #pragma once
 
+#include <tenslet/api/rows.hpp>
 #include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/arrange/concat.hpp>
@@ -8,7 +9,6 @@
 #include <tenslet/ops/arrange/pad.hpp>
 #include <tenslet/ops/arrange/reshape.hpp>
 #include <tenslet/ops/elementwise/operator.hpp>
-#include <tenslet/ops/softmax/operator.hpp>
 
 namespace tenslet {
 
@@ -45,18 +45,19 @@ void elementwise(binary function, const any_tensor& left, const any_tensor& righ
   detail::run_once(elementwise(function, fused).request(), {left, right}, output, nullptr);
 }
 
-/// Softmax along one axis, by default the features.
-template <tensor_handle In, tensor_handle Out>
-void softmax(const In& input, const Out& output, const softmax_parameters& parameters = {},
-             const epilogue& fused = {}) {
-  run(softmax(parameters, fused), input, output);
+/// Gives the element of `chosen` where `condition` is true, and else that of `otherwise`. An extent of 1 is
+/// broadcast.
+template <tensor_handle Condition, tensor_handle Out>
+void where(const Condition& condition, const any_tensor& chosen, const any_tensor& otherwise,
+           const Out& output, const epilogue& fused = {}) {
+  detail::run_once(where(fused).template request_for<Condition, Out>(), {condition, chosen, otherwise},
+                   output, nullptr);
 }
 
 inline namespace slips {
 
 TENSLET_CATCH_SWAPPED_ARGUMENTS(crop, crop_parameters)
 TENSLET_CATCH_SWAPPED_ARGUMENTS(pad, pad_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(softmax, softmax_parameters)
 
 }  // namespace slips
 }  // namespace tenslet

@@ -92,6 +92,34 @@ std::string explain(const operation<Operator, Mode>& what, const In& input, cons
   return prepare(what, input, output).explain();
 }
 
+/// `prepare` for several inputs or outputs. Each list is one tensor, `{a, b}`, a vector or a span.
+template <class Operator, int Mode>
+prepared prepare(const operation<Operator, Mode>& what, detail::tensor_list inputs,
+                 detail::tensor_list outputs, const kernel_choice& choice = {}) {
+  if (outputs.empty()) detail::fail(what.definition().name(), ": there is no output");
+  return prepare(outputs.front().context(), what, inputs.descriptors(), outputs.descriptors(), choice);
+}
+
+/// `run` for such lists.
+template <class Operator, int Mode>
+void run(const operation<Operator, Mode>& what, detail::tensor_list inputs, detail::tensor_list outputs) {
+  detail::run_once(what.request(), inputs, outputs, nullptr);
+}
+
+/// The same, after `options.after`.
+template <class Operator, int Mode>
+event run(const operation<Operator, Mode>& what, detail::tensor_list inputs, detail::tensor_list outputs,
+          const launch_options& options) {
+  return detail::run_once(what.request(), inputs, outputs, &options);
+}
+
+/// `explain` for such lists.
+template <class Operator, int Mode>
+std::string explain(const operation<Operator, Mode>& what, detail::tensor_list inputs,
+                    detail::tensor_list outputs) {
+  return prepare(what, inputs, outputs).explain();
+}
+
 /// The check of descriptors, and of the buffers too: their contexts, their access flags, and overlap.
 template <class Operator, int Mode>
 status validate(const operation<Operator, Mode>& what, const any_tensor& input, const any_tensor& output) {

@@ -101,12 +101,14 @@ auto evaluate(const operation<Operator, Mode>& what, const tensor<InputType, Inp
   return output;
 }
 
-/// The same with a type and a layout that are known only at run time.
+/// The same with a type and a layout that are known only at run time. `inputs` is one tensor, `{a, b}`, a
+/// vector or a span.
 template <class Operator, int Mode>
-any_tensor evaluate(const operation<Operator, Mode>& what, const any_tensor& input, data_type type,
+any_tensor evaluate(const operation<Operator, Mode>& what, detail::tensor_list inputs, data_type type,
                     const layout& order) {
-  any_tensor output(input.context(), descriptor{type, order, output_shape(what, input.extents())});
-  run(what, input, output);
+  const shape extents = detail::output_shape(what.definition(), inputs.descriptors());
+  any_tensor output(inputs.front().context(), descriptor{type, order, extents});
+  run(what, inputs, output);
   return output;
 }
 

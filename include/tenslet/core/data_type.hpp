@@ -1,4 +1,4 @@
-// The ten element types, as run-time values and as tags.
+// The element types, as run-time values and as tags.
 #pragma once
 
 #include <array>
@@ -11,8 +11,9 @@
 
 namespace tenslet {
 
-/// The type of a tensor's elements. f16 and bf16 are storage: arithmetic on them is in f32.
-enum class data_type { u8, i8, u16, i16, u32, i32, i64, f16, bf16, f32 };
+/// The type of a tensor's elements. f16 and bf16 are storage: arithmetic on them is in f32. A boolean is one
+/// byte, 0 or 1. It is read as that integer, and every number but 0 is stored in it as 1, NaN included.
+enum class data_type { u8, i8, u16, i16, u32, i32, i64, f16, bf16, f32, boolean };
 
 /// How a float becomes an integer.
 enum class rounding { half_to_even, half_away_from_zero, toward_zero };
@@ -27,7 +28,7 @@ struct type_facts {
 };
 
 /// In the order of `data_type`.
-inline constexpr std::array<type_facts, 10> type_table{{
+inline constexpr std::array<type_facts, 11> type_table{{
     {"u8", 1, false, false},
     {"i8", 1, false, true},
     {"u16", 2, false, false},
@@ -38,6 +39,7 @@ inline constexpr std::array<type_facts, 10> type_table{{
     {"f16", 2, true, true},
     {"bf16", 2, true, true},
     {"f32", 4, true, true},
+    {"boolean", 1, false, false},
 }};
 
 constexpr const type_facts& facts_of(data_type type) { return type_table[static_cast<std::size_t>(type)]; }
@@ -65,15 +67,16 @@ struct i64 : detail::type_tag_base<data_type::i64, std::int64_t> {};
 struct f16 : detail::type_tag_base<data_type::f16, float16> {};
 struct bf16 : detail::type_tag_base<data_type::bf16, bfloat16> {};
 struct f32 : detail::type_tag_base<data_type::f32, float> {};
+struct boolean : detail::type_tag_base<data_type::boolean, std::uint8_t> {};
 
 /// One of those tags.
 template <class Tag>
 concept type_tag = std::same_as<decltype(Tag::value), const data_type>;
 
 /// Every type, in the order of `data_type`.
-inline constexpr std::array all_data_types{data_type::u8,   data_type::i8,  data_type::u16, data_type::i16,
-                                           data_type::u32,  data_type::i32, data_type::i64, data_type::f16,
-                                           data_type::bf16, data_type::f32};
+inline constexpr std::array all_data_types{data_type::u8,   data_type::i8,  data_type::u16,    data_type::i16,
+                                           data_type::u32,  data_type::i32, data_type::i64,    data_type::f16,
+                                           data_type::bf16, data_type::f32, data_type::boolean};
 
 /// "f32", "u8" and so on.
 constexpr std::string_view name_of(data_type type) { return detail::facts_of(type).name; }

@@ -39,6 +39,7 @@ TENSLET_INLINE integer_range integer_range::at_least(const integer_range& other)
 
 TENSLET_INLINE std::optional<integer_range> range_of(data_type type) {
   if (is_float(type)) return std::nullopt;
+  if (type == data_type::boolean) return integer_range{0, 1};
   const double count = std::ldexp(1.0, 8 * size_of(type)), lowest = facts_of(type).is_signed ? -count / 2 : 0;
   return integer_range{lowest, lowest + count - 1};
 }

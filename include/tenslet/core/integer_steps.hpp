@@ -28,6 +28,7 @@ inline std::optional<integer_range> range_after(const step& each, const integer_
   const integer_range zero{0, 0};
   if (name == "add") return value + given[0];
   if (name == "subtract") return value + -given[0];
+  if (name == "subtract_from") return given[0] + -value;
   if (name == "multiply") return value * given[0];
   if (name == "affine") return value * given[0] + given[1];
   if (name == "dequantize") return (value + -given[1]) * given[0];

@@ -21,6 +21,10 @@ inline epilogue multiply(const operand& factor) { return detail::one_step("multi
 inline epilogue divide(const operand& divisor) { return detail::one_step("divide", {divisor}); }
 inline epilogue min(const operand& other) { return detail::one_step("min", {other}); }
 inline epilogue max(const operand& other) { return detail::one_step("max", {other}); }
+/// minuend - v.
+inline epilogue subtract_from(const operand& minuend) { return detail::one_step("subtract_from", {minuend}); }
+/// dividend / v.
+inline epilogue divide_into(const operand& dividend) { return detail::one_step("divide_into", {dividend}); }
 /// slope * v + intercept.
 inline epilogue affine(const operand& slope, const operand& intercept) {
   return detail::one_step("affine", {slope, intercept});
@@ -55,12 +59,16 @@ inline epilogue elu(const operand& alpha = 1.0F) { return detail::one_step("elu"
 inline epilogue selu(const operand& alpha = 1.6732632F, const operand& gamma = 1.050701F) {
   return detail::one_step("selu", {alpha, gamma});
 }
+/// alpha * elu(v / alpha).
+inline epilogue celu(const operand& alpha = 1.0F) { return detail::one_step("celu", {alpha}); }
 /// log(1 + exp(v)).
 inline epilogue softplus() { return detail::one_step("softplus"); }
 /// v / (1 + abs(v)).
 inline epilogue softsign() { return detail::one_step("softsign"); }
 /// v * (1 + erf(v / sqrt(2))) / 2.
 inline epilogue gelu() { return detail::one_step("gelu"); }
+/// v * (1 + tanh(sqrt(2 / pi) * (v + 0.044715 * v^3))) / 2, an approximation of `gelu`.
+inline epilogue gelu_tanh() { return detail::one_step("gelu_tanh"); }
 /// v * tanh(softplus(v)).
 inline epilogue mish() { return detail::one_step("mish"); }
 
@@ -70,6 +78,10 @@ inline epilogue pow(const operand& exponent) { return detail::one_step("pow", {e
 inline epilogue negative() { return detail::one_step("negative"); }
 /// 1 if v is 0, otherwise 0.
 inline epilogue logical_not() { return detail::one_step("logical_not"); }
+/// 1 if v is NaN, otherwise 0.
+inline epilogue is_nan() { return detail::one_step("is_nan"); }
+/// 1 if v is infinite, with either sign, otherwise 0.
+inline epilogue is_infinite() { return detail::one_step("is_infinite"); }
 /// The function of v that the name says.
 inline epilogue square() { return detail::one_step("square"); }
 inline epilogue reciprocal() { return detail::one_step("reciprocal"); }

@@ -46,13 +46,13 @@ private:
     }
   }
 
-  /// `a + b` is a map of `a` whose epilogue adds `b`, unless `a` is broadcast.
+  /// `a + b` is a map of `a` whose epilogue adds `b`, or the other way round. One of them must be whole.
   void turn_into_map(node& pair, const binary_step& binary) {
     const value_id left = pair.inputs[0], right = pair.inputs[1];
     if (is_full(pair.call.fused)) return;
     const shape& extents = net_.tensor(pair.outputs[0]).extents;
     const bool left_fits = net_.tensor(left).extents == extents;
-    const bool right_fits = net_.tensor(right).extents == extents && binary.commutes;
+    const bool right_fits = net_.tensor(right).extents == extents;
     if (!left_fits && !right_fits) return;
 
     // If both inputs' producers could take the step, choose the later one: the other input is ready by the
@@ -62,7 +62,8 @@ private:
     const bool swap = right_fits && (!left_fits || right_is_better);
     const value_id other = swap ? left : right;
     pair.operands.insert(pair.operands.begin(), other);
-    become_map(pair, swap ? right : left, one_step(binary.name, {bound_tensor{net_.tensor(other)}}));
+    become_map(pair, swap ? right : left,
+               one_step(swap ? binary.reversed : binary.name, {bound_tensor{net_.tensor(other)}}));
   }
 
   static void become_map(node& each, value_id input, epilogue first) {
@@ -98,7 +99,8 @@ private:
   }
 
   /// Whether fusion may drop the value between a producer and `reader`. Storing it must change nothing but a
-  /// float's last digits. An i64 that may have saturated must stay, since no step can imitate that.
+  /// float's last digits. An i64 that may have saturated must stay, since no step can imitate that, and so
+  /// must a boolean that is made of other numbers.
   bool can_vanish(value_id id, const node& reader) const {
     const graph_value& middle = net_.values[id];
     if (!middle.is_inner() || uses_[id] != 1 || middle.rounded) return false;
@@ -106,8 +108,9 @@ private:
     const data_type type = middle.tensor.type;
     if (!is_float(type)) {
       const problem task = problem_of(net_, producer);
-      return task.stored_integers() &&
-             (type != data_type::i64 || task.leading_integer_steps().largest < 0x1p63);
+      const std::optional<integer_range> results = task.stored_integers();
+      if (type == data_type::boolean) return results && range_of(type)->holds(*results);
+      return results && (type != data_type::i64 || task.leading_integer_steps().largest < 0x1p63);
     }
     return type == data_type::f32 || type == net_.tensor(reader.outputs[0]).type ||
            type == net_.tensor(producer.inputs[0]).type;

@@ -152,11 +152,13 @@ TENSLET_INLINE detail::problem graph::checked_problem(const detail::node& added,
   const shape result = options.extents.empty() ? task.what->output_shape(extents) : options.extents;
   const layout order = options.layout.value_or(
       first.layout.rank() == result.size() ? first.layout : planar_layout(result.size()));
-  task.outputs.push_back({options.type.value_or(first.type), order, result});
+  const std::optional<data_type> type =
+      options.type || !task.fused.empty() ? options.type : task.what->result_type(task);
+  task.outputs.push_back({type.value_or(first.type), order, result});
   for (const further_output& further : task.what->further_outputs())
     task.outputs.push_back({further.default_type, order, result});
   require(check(task, added.call.refusal));
-  if (!options.type) task.outputs[0].type = natural_type(task);
+  if (!type) task.outputs[0].type = natural_type(task);
   return task;
 }
 

@@ -96,7 +96,7 @@ problem problem_of(const network& net, const node& each);
 
 /// True if every number of type `from` is also one of type `to`.
 constexpr bool holds(data_type to, data_type from) {
-  if (to == from) return true;
+  if (to == from || from == data_type::boolean) return true;
   if (size_of(to) <= size_of(from)) return false;
   return is_float(to) || (!is_float(from) && (facts_of(to).is_signed || !facts_of(from).is_signed));
 }

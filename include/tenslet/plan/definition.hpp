@@ -55,10 +55,10 @@ struct halo_wish {
   std::int64_t saving = 0;
 };
 
-/// An operator of two inputs as a step of an epilogue, whose operand is the second input.
+/// An operator of two inputs as a step of an epilogue.
 struct binary_step {
-  std::string_view name;
-  bool commutes;
+  /// The step whose operand is the second input, and the one whose operand is the first.
+  std::string_view name, reversed;
 };
 
 /// An operator with its parameters. Each also has, as static members:
@@ -94,6 +94,10 @@ public:
   // A graph asks the rest. The defaults are safe for any operator.
 
   virtual operator_traits traits() const { return {}; }
+
+  /// The type for its results without an epilogue, if their range does not decide that. It has no outputs
+  /// yet.
+  virtual std::optional<data_type> result_type(const problem& /*task*/) const { return {}; }
 
   /// Whether the element-wise steps that follow it should become its epilogue.
   virtual bool hosts_steps(const problem& /*task*/) const { return true; }

@@ -16,6 +16,7 @@ constexpr kernel::split_integer split(std::int64_t integer) {
 
 /// An integer type gets the nearest value that it has.
 inline kernel::fill_value fill_for(data_type type, double value) {
+  if (type == data_type::boolean) value = value != 0 ? 1 : 0;
   const integer_range range = range_of(type).value_or(integer_range{});
   const double nearest =
       __builtin_isnan(value) ? 0 : std::clamp(std::nearbyint(value), range.lowest, range.highest);

@@ -72,6 +72,7 @@ auto in_name_of(const definition& what, Work work) {
 }
 
 shape output_shape(const definition& what, const shape& input);
+shape output_shape(const definition& what, const std::vector<descriptor>& inputs);
 
 /// The one check behind every form of every operator.
 status check(const problem& task, tag_check refusal);

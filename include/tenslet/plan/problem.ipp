@@ -53,9 +53,21 @@ inline status check_rules(const problem& task, tag_check refusal) {
   return check_epilogue(task.fused, task.output().extents);
 }
 
-TENSLET_INLINE shape output_shape(const definition& what, const shape& input) {
+inline shape shape_from(const definition& what, std::span<const shape> inputs) {
   const default_float_environment environment;
-  return in_name_of(what, [&] { return what.output_shape({&input, 1}); });
+  if (inputs.empty()) fail(what.name(), ": there is no input");
+  return in_name_of(what, [&] { return what.output_shape(inputs); });
+}
+
+TENSLET_INLINE shape output_shape(const definition& what, const shape& input) {
+  return shape_from(what, {&input, 1});
+}
+
+TENSLET_INLINE shape output_shape(const definition& what, const std::vector<descriptor>& inputs) {
+  std::vector<shape> extents;
+  extents.reserve(inputs.size());
+  for (const descriptor& tensor : inputs) extents.push_back(tensor.extents);
+  return shape_from(what, extents);
 }
 
 TENSLET_INLINE status check(const problem& task, tag_check refusal) {

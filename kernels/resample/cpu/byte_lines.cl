@@ -10,7 +10,7 @@
 
 // The output has its elements in the order of a line, and takes them as they are. Bytes go 32 at a time.
 #define STORES_LINES (OUTPUT_PIXEL == CHANNELS && OUTPUT_INNER_BLOCK == 1 && !HAS_EPILOGUE)
-#if JOIN(OUTPUT_TYPE, _bytes) == 1
+#if JOIN(OUTPUT_TYPE, _bytes) == 1 && !JOIN(OUTPUT_TYPE, _is_boolean)
 #define STORES_BYTES (STORES_LINES && JOIN(OUTPUT_TYPE, _lowest) == 0)
 #else
 #define STORES_BYTES 0

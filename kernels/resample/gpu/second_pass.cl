@@ -20,7 +20,8 @@
 #define STEP_CHUNKS ((2 + DEPTH + 3) / 4)
 
 // Where sums go straight to a u8 output, the store rounds and clips them. They then start at TIE_BREAK.
-#define STORES_BYTES (!HAS_EPILOGUE && !HAS_FILL && output_bytes == 1 && (output_type)-1 > 0)
+#define STORES_BYTES \
+  (!HAS_EPILOGUE && !HAS_FILL && output_bytes == 1 && !output_is_boolean && (output_type)-1 > 0)
 #define EMPTY_SUM (STORES_BYTES && BYTE_RESULTS && !COPIES ? TIE_BREAK : -0.0f)
 
 typedef struct {

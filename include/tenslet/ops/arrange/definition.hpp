@@ -1,4 +1,4 @@
-// The rules that crop, pad, concat, reshape, elementwise and softmax share.
+// The rules that crop, pad, concat, reshape, elementwise and the row operators share.
 #pragma once
 
 #include <cstddef>

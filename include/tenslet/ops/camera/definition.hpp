@@ -15,7 +15,7 @@ namespace tenslet::detail {
 rectangle crop_of(const frame_format& format, const preprocess_parameters& given);
 
 /// The mean and the standard deviation, as steps. Throws for a deviation that cannot be divided by.
-epilogue normalization(const preprocess_parameters& given);
+epilogue normalizing_steps(const preprocess_parameters& given);
 
 /// No list of regions, one on the device, or one on the host.
 struct region_choice {

@@ -70,7 +70,7 @@ TENSLET_INLINE rectangle crop_of(const frame_format& format, const preprocess_pa
       rectangle{0, 0, static_cast<std::int32_t>(format.width), static_cast<std::int32_t>(format.height)});
 }
 
-TENSLET_INLINE epilogue normalization(const preprocess_parameters& given) {
+TENSLET_INLINE epilogue normalizing_steps(const preprocess_parameters& given) {
   using namespace for_preprocess;
   return (is_given(given.mean) ? subtract(given.mean) : epilogue()) |
          (is_given(given.standard_deviation) ? division_by(given.standard_deviation) : epilogue());

@@ -33,7 +33,7 @@ template <resample_tag Mode>
 auto preprocess(const frame_format& format, const preprocess_parameters& parameters = {},
                 const epilogue& fused = {}, detail::region_choice regions = {}) {
   return operation<detail::preprocess_operator, static_cast<int>(Mode::value)>(
-      {Mode::value, format, std::move(regions), parameters}, detail::normalization(parameters) | fused);
+      {Mode::value, format, std::move(regions), parameters}, detail::normalizing_steps(parameters) | fused);
 }
 
 /// The operation that turns frames into a network's input, in a mode that is chosen at run time.
@@ -41,7 +41,7 @@ inline auto preprocess(resample_mode mode, const frame_format& format,
                        const preprocess_parameters& parameters = {}, const epilogue& fused = {},
                        detail::region_choice regions = {}) {
   return operation<detail::preprocess_operator, detail::run_time_mode>(
-      {mode, format, std::move(regions), parameters}, detail::normalization(parameters) | fused);
+      {mode, format, std::move(regions), parameters}, detail::normalizing_steps(parameters) | fused);
 }
 
 }  // namespace tenslet

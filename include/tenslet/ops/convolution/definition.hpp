@@ -15,7 +15,7 @@ namespace tenslet::detail {
 // See geometry.hpp.
 struct convolution_geometry;
 
-constexpr bool is_8_bit(data_type type) { return size_of(type) == 1; }
+constexpr bool is_8_bit(data_type type) { return type == data_type::u8 || type == data_type::i8; }
 
 /// Only 8-bit types have zero points other than 0. `role` names the tensor, as in "an input".
 status check_zero_point(std::string_view role, data_type type, std::int64_t zero_point);

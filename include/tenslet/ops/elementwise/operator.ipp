@@ -1,81 +1,86 @@
 #pragma once
 
+#include <array>
+
 #include <tenslet/core/integer_steps.hpp>
-#include <tenslet/kernels/elementwise/reference_arguments.hpp>
-#include <tenslet/ops/arrange/views.hpp>
 #include <tenslet/ops/elementwise/operator.hpp>
-#include <tenslet/plan/launch_builder.hpp>
 
 namespace tenslet::detail {
 
-TENSLET_INLINE std::string elementwise_definition::parameters() const {
-  return text(step_name(), wraps_ ? " wrap" : "");
+/// In the order of `binary`. The first six are also the names of steps.
+inline constexpr auto binary_names = std::to_array<std::string_view>(
+    {"add",        "subtract",  "multiply",      "divide",      "min",        "max",
+     "power",      "remainder", "modulo",        "equal",       "not_equal",  "less",
+     "less_equal", "greater",   "greater_equal", "logical_and", "logical_or", "logical_xor",
+     "bit_and",    "bit_or",    "bit_xor",       "shift_left",  "shift_right"});
+
+TENSLET_INLINE shape broadcasting_definition::output_shape(std::span<const shape> inputs) const {
+  require_input_count(inputs, input_count());
+  shape extents = inputs[0];
+  for (const shape& next : inputs.subspan(1)) {
+    const shape before = extents;
+    bool fits = extents.size() == next.size();
+    for (std::size_t position = 0; fits && position < extents.size(); ++position) {
+      if (extents[position] == 1) extents[position] = next[position];
+      fits = next[position] == 1 || next[position] == extents[position];
+    }
+    if (!fits) fail("the inputs ", before, " and ", next, " do not broadcast");
+  }
+  return extents;
 }
 
-TENSLET_INLINE shape elementwise_definition::output_shape(std::span<const shape> inputs) const {
-  if (static_cast<std::size_t>(function_) >= step_names.size()) fail("unknown function");
-  if (inputs.size() != 2) fail("takes 2 inputs, not ", inputs.size());
-  shape extents = inputs[0];
-  bool fits = extents.size() == inputs[1].size();
-  for (std::size_t position = 0; fits && position < extents.size(); ++position) {
-    if (extents[position] == 1) extents[position] = inputs[1][position];
-    fits = inputs[1][position] == 1 || inputs[1][position] == extents[position];
+TENSLET_INLINE std::string elementwise_definition::parameters() const {
+  const auto number = static_cast<std::size_t>(function_);
+  return text(number < binary_names.size() ? binary_names[number] : "unknown", wraps_ ? " wrap" : "");
+}
+
+TENSLET_INLINE status elementwise_definition::check(const problem& task) const {
+  if (static_cast<std::size_t>(function_) >= binary_names.size()) return refuse("unknown function");
+  if (function_ >= binary::bit_and && !task.input_range()) {
+    return refuse(binary_names[static_cast<std::size_t>(function_)], " takes integers, not ",
+                  name_of(task.inputs[0].type), " and ", name_of(task.inputs[1].type));
   }
-  if (!fits) fail("the inputs ", inputs[0], " and ", inputs[1], " do not broadcast");
-  return extents;
+  if (wraps(task) && !task.fused.empty()) return refuse("wrap takes no epilogue; use saturate");
+  return broadcasting_definition::check(task);
 }
 
 TENSLET_INLINE std::optional<integer_range> elementwise_definition::integer_results(
     const problem& task) const {
-  const std::optional<integer_range> left = range_of(task.inputs[0].type);
-  if (wraps_ || !left) return std::nullopt;
-  return range_after(step_with(bound_tensor{task.inputs[1]}).steps()[0], *left);
+  if (gives_truth()) return integer_range{0, 1};
+  const std::optional<integer_range> left = range_of(task.inputs[0].type), both = task.input_range();
+  if (!both || wraps(task)) return std::nullopt;
+  if (const std::optional<binary_step> names = step_names())
+    return range_after({names->name, {bound_tensor{task.inputs[1]}}}, *left);
+  if (function_ == binary::power || function_ == binary::shift_left) return range_of(data_type::i64);
+  if (function_ == binary::remainder || function_ == binary::shift_right) return left;
+  if (function_ == binary::modulo) return range_of(task.inputs[1].type);
+  // The bits of both, and a sign if either has one.
+  return integer_range{both->lowest < 0 ? -both->highest - 1 : 0, both->highest};
+}
+
+TENSLET_INLINE std::optional<data_type> elementwise_definition::result_type(const problem& task) const {
+  if (gives_truth()) return data_type::boolean;
+  return wraps_ && task.input_range() ? std::optional(task.input().type) : std::nullopt;
 }
 
 TENSLET_INLINE std::optional<binary_step> elementwise_definition::as_step(const problem& task) const {
-  if (task.input_range() && (wraps_ || function_ == binary::quotient)) return std::nullopt;
-  return binary_step{step_name(), commutes()};
+  return depends_on_store(task) ? std::nullopt : step_names();
 }
 
-TENSLET_INLINE epilogue elementwise_definition::step_with(const operand& second) const {
-  return one_step(step_name(), {second});
+TENSLET_INLINE bool elementwise_definition::wraps(const problem& task) const {
+  return wraps_ && !gives_truth() && task.input_range() && !is_float(task.output().type);
 }
 
-TENSLET_INLINE planning elementwise_streaming::plan(const problem& task, const target& where) {
-  const auto& what = task.as<elementwise_definition>();
-  const descriptor& output = task.output();
-  if (!what.as_step(task) && !is_float(output.type) && task.fused.empty())
-    return decline("can neither wrap nor truncate");
-  const std::size_t first = task.inputs[0].extents != output.extents && what.commutes() ? 1 : 0;
-  if (task.inputs[first].extents != output.extents) return decline("cannot broadcast its first input");
-  const epilogue chain = what.step_with(bound_tensor{task.inputs[1 - first]}) | task.fused;
-  detail::plan steps;
-  append_reorder(steps, where, task.inputs[first], first, output, chain, 1 - first);
-  return steps;
+TENSLET_INLINE std::optional<binary_step> elementwise_definition::step_names() const {
+  if (function_ > binary::maximum) return std::nullopt;
+  const std::string_view own = binary_names[static_cast<std::size_t>(function_)];
+  return binary_step{own, function_ == binary::difference ? "subtract_from"
+                          : function_ == binary::quotient ? "divide_into"
+                                                          : own};
 }
 
-struct elementwise_constants {
-  TENSLET_CONSTANTS(function, wraps);
-};
-
-TENSLET_INLINE planning elementwise_reference::plan(const problem& task, const target& /*where*/) {
-  const auto& what = task.as<elementwise_definition>();
-  detail::plan steps;
-  const descriptor &left = task.inputs[0], &right = task.inputs[1];
-  launch_builder(steps)
-      .declare("left", {left.type, left.layout})
-      .declare("right", {right.type, right.layout})
-      .declare("output", task.tags().output)
-      .constants(elementwise_constants{.function = static_cast<int>(what.function()), .wraps = what.wraps()})
-      .fuse(task)
-      .items(stored_count(task.output()))
-      .finish(kernel::elementwise_reference_arguments{.left = input_buffer(0),
-                                                      .right = input_buffer(1),
-                                                      .output = output_buffer(),
-                                                      .left_view = kernel_view(left),
-                                                      .right_view = kernel_view(right),
-                                                      .output_view = kernel_view(task.output())});
-  return steps;
+TENSLET_INLINE bool elementwise_definition::depends_on_store(const problem& task) const {
+  return task.input_range() && (wraps_ || function_ == binary::quotient);
 }
 
 }  // namespace tenslet::detail

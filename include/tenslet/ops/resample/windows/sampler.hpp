@@ -189,7 +189,8 @@ private:
   bool is_bounded() const {
     const data_type type = task_.input().type;
     return !job_.rule.overshoots() && type == task_.output().type && size_of(type) == 1 &&
-           task_.fused.empty() && !job_.has_fill && !job_.frame && !job_.rule.on_bytes;
+           type != data_type::boolean && task_.fused.empty() && !job_.has_fill && !job_.frame &&
+           !job_.rule.on_bytes;
   }
 
   bool reads_all_rows() const {
