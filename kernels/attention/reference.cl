@@ -11,9 +11,7 @@ INLINE float score_of(const attention_tensors* given, coordinate query, coordina
     sum += input_to_float(given->queries[input_offset(given->query_view, query)]) *
            key_to_float(given->keys[key_offset(given->key_view, key)]);
   }
-  if (!HAS_MASK) return sum * given->scale;
-  const coordinate at = mask_position(given, query, component(key, TOKEN_AXIS));
-  return sum * given->scale + added_by_mask(given->mask[mask_offset(given->mask_view, at)]);
+  return masked_score(given, sum, query, component(key, TOKEN_AXIS));
 }
 
 KERNEL void attention_reference(attention_reference_arguments arguments, const epilogue_state* fused) {

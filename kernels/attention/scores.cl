@@ -14,6 +14,12 @@ INLINE coordinate first_key(const attention_tensors* given, coordinate query) {
                       at.y / sharing.y};
 }
 
+// The last token stands in for any after it.
+INLINE coordinate later_token(view tensor, coordinate at, index_t distance) {
+  return advanced(at, TOKEN_AXIS,
+                  min(distance, component(tensor.extent, TOKEN_AXIS) - 1 - component(at, TOKEN_AXIS)));
+}
+
 INLINE index_t keys_seen(const attention_tensors* given, index_t token) {
   return clamp(token + given->lead + 1, (index_t)0, component(given->key_view.extent, TOKEN_AXIS));
 }
@@ -29,6 +35,12 @@ INLINE coordinate mask_position(const attention_tensors* given, coordinate query
 // What an element of the mask adds to a score.
 INLINE float added_by_mask(mask_type element) {
   return mask_is_float ? mask_to_float(element) : element != 0 ? 0.0f : -INFINITY;
+}
+
+INLINE float masked_score(const attention_tensors* given, float dot_product, coordinate query, index_t key) {
+  if (!HAS_MASK) return dot_product * given->scale;
+  return dot_product * given->scale +
+         added_by_mask(given->mask[mask_offset(given->mask_view, mask_position(given, query, key))]);
 }
 
 // What is taken off the scores, so that their exponentials cannot overflow. Hidden keys must give 0.

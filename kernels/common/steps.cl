@@ -1,7 +1,7 @@
 // The steps of an epilogue; core/steps.hpp has their contracts. All pass NaN on, as the frameworks do.
 #pragma once
 
-#include "common/cpu.cl"
+#include "common/exponential.cl"
 
 // The last of the values serves all further features.
 INLINE float of_feature(float4 values, index_t feature) {
@@ -49,8 +49,17 @@ INLINE float step_celu(float value, float alpha) {
 // From 20 up the sum is `value` to the last bit, and exp would soon overflow.
 INLINE float step_softplus(float value) { return value > 20.0f ? value : log1p(exp(value)); }
 INLINE float step_softsign(float value) { return value / (1.0f + fabs(value)); }
-// erfc keeps the digits that 1 + erf loses below zero.
-INLINE float step_gelu(float value) { return 0.5f * value * erfc(-M_SQRT1_2_F * value); }
+// erfc keeps the digits that 1 + erf loses below zero. But PoCL's takes 200 ns, so a CPU gets plain
+// arithmetic: a fit to erfc(size / sqrt(2)) / 2 over exp(-size^2 / 2), with a relative error of 1.3e-7.
+INLINE float step_gelu(float value) {
+  if (!CLANG_ON_CPU) return 0.5f * value * erfc(-M_SQRT1_2_F * value);
+  const float nearness = 1.0f / (1.0f + 0.3f * fabs(value));
+  float fit = (0.0360378772f * nearness - 0.158720106f) * nearness + 0.208975658f;
+  fit = ((fit * nearness - 0.0561059676f) * nearness + 0.129848734f) * nearness + 0.0995214358f;
+  fit = ((fit * nearness + 0.120817162f) * nearness + 0.119625151f) * nearness;
+  const float tail = fit * small_exponential(-0.5f * value * value);
+  return value * (value < 0.0f ? tail : 1.0f - tail);
+}
 // (1 + tanh(u)) / 2 is logistic(2 * u), which keeps its digits below zero.
 INLINE float step_gelu_tanh(float value) {
   return value * step_logistic(value * (1.5957691216f + 0.0713548163f * value * value));

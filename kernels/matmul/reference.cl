@@ -1,14 +1,10 @@
 // The matrix product for every type and layout: one item for each stored position of the output.
+//
+// INTEGER_SUMS  both sides are integers
 
 #include "common/epilogue.cl"
 #include "matmul/reference_arguments.h"
-
-// The element of a side's matrix, in the batch of `at`.
-INLINE coordinate in_matrix(view side, coordinate at, index_t row, index_t column, bool transposed) {
-  at.y = transposed ? column : row;
-  at.x = transposed ? row : column;
-  return broadcast_position(side, at);
-}
+#include "matmul/sides.cl"
 
 // 192 bits hold any sum of products of two i64, so terms that cancel leave an exact result.
 typedef struct {
@@ -35,7 +31,8 @@ INLINE integer_result narrowed(wide_sum sum) {
   return (integer_result){sign ? LONG_MIN : LONG_MAX, sign ? -size : size, true};
 }
 
-KERNEL void matmul_reference(matmul_reference_arguments given, const epilogue_state* fused) {
+KERNEL void matmul_reference(matmul_reference_arguments arguments, const epilogue_state* fused) {
+  const matmul_tensors given = arguments.tensors;
   coordinate at;
   if (!output_stored_position(given.output_view, item_index(), &at)) return;
   global output_type* result = given.output + output_offset(given.output_view, at);
@@ -44,21 +41,18 @@ KERNEL void matmul_reference(matmul_reference_arguments given, const epilogue_st
     return;
   }
 
-  const bool has_floats = input_is_float || right_is_float;
   float sum = 0;
   wide_sum exact = {0, 0, 0};
   for (index_t term = 0; term < given.depth; ++term) {
-    const coordinate left_at = in_matrix(given.input_view, at, at.y, term, given.transpose_left),
-                     right_at = in_matrix(given.right_view, at, term, at.x, given.transpose_right);
-    const input_type left = given.input[input_offset(given.input_view, left_at)];
-    const right_type right = given.right[right_offset(given.right_view, right_at)];
-    if (has_floats) {
+    const input_type left = given.input[locate_left(&given, at, term)];
+    const right_type right = given.right[locate_right(&given, at, term)];
+    if (!INTEGER_SUMS) {
       sum +=
           (input_to_float(left) - given.left_zero_point) * (right_to_float(right) - given.right_zero_point);
     } else {
       add_product(&exact, (long)left - given.left_zero_point, (long)right - given.right_zero_point);
     }
   }
-  *result = has_floats ? output_from_float(epilogue(fused, sum, at))
-                       : finish_integer(fused, narrowed(exact), HALF_TO_EVEN, at);
+  *result = !INTEGER_SUMS ? output_from_float(epilogue(fused, sum, at))
+                          : finish_integer(fused, narrowed(exact), HALF_TO_EVEN, at);
 }

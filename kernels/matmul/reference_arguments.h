@@ -1,17 +1,8 @@
 // The arguments of matmul_reference.
 #pragma once
 
-#include "common/input.cl"
-#include "common/output.cl"
-#include "common/view.h"
-#include "matmul/right.cl"
+#include "matmul/tensors.h"
 
 typedef struct {
-  const global input_type* input;
-  const global right_type* right;
-  global output_type* output;
-  view input_view, right_view, output_view;
-  index_t depth;
-  index_t transpose_left, transpose_right;
-  index_t left_zero_point, right_zero_point;
+  matmul_tensors tensors;
 } matmul_reference_arguments;

@@ -102,6 +102,18 @@ TEST_CASE("every activation follows its formula", "[long]") {
   }
 }
 
+TEST_CASE("gelu keeps its digits far below zero") {
+  std::vector<float> values;
+  for (int step = -12 * 64; step <= 12 * 64; ++step) values.push_back(static_cast<float>(step) / 64);
+  const std::vector<float> found = through(gelu(), values);
+  for (std::size_t each = 0; each < values.size(); ++each) {
+    const double value = values[each], wanted = value * std::erfc(-value / std::sqrt(2.0)) / 2;
+    INFO(value);
+    // The function's own 16 ulp, and its argument's rounding, which it magnifies by the square.
+    CHECK(std::abs(found[each] - wanted) <= (16 + value * value) * 0x1p-23 * std::abs(wanted));
+  }
+}
+
 TEST_CASE("a chain takes broadcast tensors in any type and layout", "[oclgrind][long]") {
   std::mt19937 random = seeded(13);
   const shape extents{2, 19, 3, 8};

@@ -244,7 +244,7 @@ private:
     const attention_parameters given{.causal = random_.one_in(3), .tokens_first = random_.one_in(2)};
     sample made{attention(given, any_epilogue()).request(), {input, input, input}, {input}};
     const std::size_t rank = input.extents.size();
-    descriptor mask{random_.pick<data_type>({f32(), input.type, u8()}), planar_layout(rank),
+    descriptor mask{random_.pick<data_type>({f32(), input.type, boolean()}), planar_layout(rank),
                     shape::filled(rank, 1)};
     mask.extents[rank - 1] = input.extents[rank - (given.tokens_first ? 3 : 2)];
     if (random_.one_in(2)) mask.extents[rank - 2] = mask.extents[rank - 1];

@@ -23,8 +23,22 @@ struct attention_family {
 };
 
 const std::vector<attention_family> attention_families{
-    {"f32 with a bias", f32{}, f32{}, bfyx{}, false, f32{}, {{"attention_reference"}}},
-    {"f16 with tokens first", f16{}, f16{}, bfyx{}, true, data_type::u8, {{"attention_reference"}}, true},
+    {"f32 with a bias",
+     f32{},
+     f32{},
+     bfyx{},
+     false,
+     f32{},
+     {{"attention_tiled", 2}, {"attention_panel"}, {"attention_reference"}}},
+    {"f16 with tokens first",
+     f16{},
+     f16{},
+     bfyx{},
+     true,
+     boolean{},
+     {{"attention_tiled_matrix", 2}, {"attention_panel"}},
+     true},
+    {"features innermost", bf16{}, f32{}, byxf{}, false, {}, {{"attention_panel", 1, true}}},
     {"blocks", f32{}, bf16{}, b_fs_zyx_fsv16{}, true, {}, {{"attention_reference"}}},
 };
 
@@ -43,7 +57,7 @@ host_tensor draw_mask(std::mt19937& random, data_type type, shape extents) {
 }
 
 void check_attention(std::mt19937& random, const attention_family& kind, std::int64_t longest,
-                     const std::vector<kernel_choice>& choices) {
+                     const std::vector<kernel_choice>& choices, std::int64_t least_keys = 1) {
   const std::size_t last = kind.order.rank() - 1;
   shape query_extents, key_extents;
   for (std::size_t axis = 0; axis + 1 < last; ++axis) {
@@ -53,7 +67,7 @@ void check_attention(std::mt19937& random, const attention_family& kind, std::in
   const auto draw_depth = [&] {
     return detail::round_up(draw(random, 1, longest * 2 / 3), kind.is_aligned ? 8 : 1);
   };
-  const std::int64_t depth = draw_depth(), key_count = draw(random, 1, longest);
+  const std::int64_t depth = draw_depth(), key_count = draw(random, least_keys, least_keys + longest);
   for (const std::int64_t extent : {draw(random, 1, longest), depth}) query_extents.push_back(extent);
   for (const std::int64_t extent : {key_count, depth}) key_extents.push_back(extent);
   shape value_extents = key_extents, score_extents = query_extents;
@@ -92,8 +106,16 @@ void check_attention(std::mt19937& random, const attention_family& kind, std::in
   const number error = 2 * score_error + static_cast<number>(key_count + 2) * 0x1p-23L;
   host_tensor expected = in_order(exact.sums);
   for (number& value : expected.values) value = -value;
-  check_kernels(attention(given, negative()), inputs, described(kind.output, expected.extents), choices,
-                expected, error);
+  for (const kernel_choice& choice : choices) {
+    // A matrix instruction takes the weights in the input's type. So does the planner's choice, on some GPUs.
+    const bool may_round = choice.kernel.ends_with("_matrix") ||
+                           (choice.kernel.empty() && test_context().device().info.kind == device_kind::gpu);
+    const number rounding = may_round ? std::ldexp(2.0L, -reference::range_of(kind.type).digits) +
+                                            static_cast<number>(key_count) * 0x1p-24L
+                                      : 0;
+    check_kernels(attention(given, negative()), inputs, described(kind.output, expected.extents), {choice},
+                  expected, error + rounding);
+  }
 }
 
 }  // namespace
@@ -102,10 +124,22 @@ TEST_CASE("every attention kernel agrees with the definition", "[kernels][oclgri
   std::mt19937 random = seeded(3);
   for (const attention_family& kind : attention_families) {
     INFO(kind.name);
+    // The first round with a mask has several blocks of keys.
     for (int round = 0; round < (is_simulated() ? 1 : 6); ++round)
-      check_attention(random, kind, is_simulated() ? 14 : 140, kind.choices);
+      check_attention(random, kind, is_simulated() ? 14 : 140, quick_to_build(kind.choices),
+                      round == 0 && kind.mask ? 129 : 1);
   }
   check_every_kernel_is_forced<detail::attention_operator>(attention_families);
+}
+
+TEST_CASE("every variant of attention takes its families", "[.][thorough]") {
+  std::mt19937 random = seeded(10);
+  for (const attention_family& kind : attention_families) {
+    INFO(kind.name);
+    for (int round = 0; round < 8; ++round)
+      check_attention(random, kind, 140, in_all_variants<detail::attention_operator>(kind.choices));
+    check_attention(random, kind, 20, kind.choices, 4100);
+  }
 }
 
 TEST_CASE("the planner's own choice of attention takes many shapes") {

@@ -29,6 +29,29 @@ void check_kernels(const Operation& what, const std::vector<tenslet::any_tensor>
   }
 }
 
+/// A CPU's driver takes 5 to 15 s to build one of the kernels that were made for GPUs. So there only the
+/// thorough tests force them; Oclgrind and GPUs always do.
+inline std::vector<tenslet::kernel_choice> quick_to_build(std::vector<tenslet::kernel_choice> choices) {
+  if (test_context().device().info.kind == tenslet::device_kind::cpu)
+    std::erase_if(choices, [](const auto& choice) {
+      return !choice.kernel.ends_with("_panel") && !choice.kernel.ends_with("_reference");
+    });
+  return choices;
+}
+
+/// Each variant of the kernels that are named, but those of convolution's that split a sum, which short ones
+/// refuse.
+template <class Operator>
+std::vector<tenslet::kernel_choice> in_all_variants(const std::vector<tenslet::kernel_choice>& choices) {
+  std::vector<tenslet::kernel_choice> all;
+  for (const tenslet::detail::candidate& kernel : tenslet::detail::candidates_for<Operator>({})) {
+    const bool is_named = std::ranges::count(choices, kernel.name, &tenslet::kernel_choice::kernel) > 0;
+    for (int variant = 0; is_named && variant < std::min(kernel.variants, 9); ++variant)
+      all.push_back({std::string(kernel.name), variant});
+  }
+  return all;
+}
+
 /// Fails unless each kernel of the operator is among the `choices` of a family.
 template <class Operator, class Family>
 void check_every_kernel_is_forced(const std::vector<Family>& families) {

@@ -23,6 +23,7 @@ struct product_family {
   bool is_aligned = false;
 };
 
+/// The variants are the smallest tiles.
 const std::vector<product_family> product_families{
     {"f32 weights with an epilogue",
      f32{},
@@ -30,18 +31,28 @@ const std::vector<product_family> product_families{
      f32{},
      bfyx{},
      {.transpose_right = true},
-     {{"matmul_convolution"}, {"matmul_reference"}},
+     {{"matmul_convolution", 8}, {"matmul_tiled", 8}, {"matmul_panel"}, {"matmul_reference"}},
      true,
      true,
      true},
-    {"f16 batches", f16{}, f16{}, f16{}, bfyx{}, {}, {{"matmul_reference"}}},
+    {"f16 batches", f16{}, f16{}, f16{}, bfyx{}, {}, {{"matmul_tiled_matrix", 8}, {"matmul_panel"}}},
     {"zero points on both sides",
      u8{},
      u8{},
      i32{},
      bfyx{},
-     {.left_zero_point = 131, .right_zero_point = 7},
-     {{"matmul_reference"}}},
+     {.transpose_left = true, .left_zero_point = 131, .right_zero_point = 7},
+     {{"matmul_tiled", 8, true}, {"matmul_panel"}, {"matmul_reference"}}},
+    {"aligned bytes",
+     u8{},
+     i8{},
+     i32{},
+     bfzyx{},
+     {.transpose_right = true},
+     {{"matmul_tiled_matrix", 8}, {"matmul_panel", 1, true}},
+     false,
+     false,
+     true},
     {"blocks", i32{}, i16{}, i64{}, b_fs_yx_fsv4{}, {.transpose_left = true}, {{"matmul_reference"}}},
 };
 
@@ -108,9 +119,18 @@ TEST_CASE("every matmul kernel agrees with the definition", "[kernels][oclgrind]
   for (const product_family& kind : product_families) {
     INFO(kind.name);
     for (int round = 0; round < (is_simulated() ? 1 : 4); ++round)
-      check_product(random, kind, is_simulated() ? 20 : 150, kind.choices);
+      check_product(random, kind, is_simulated() ? 20 : 150, quick_to_build(kind.choices));
   }
   check_every_kernel_is_forced<detail::matmul_operator>(product_families);
+}
+
+TEST_CASE("every variant of matmul takes its families", "[.][thorough]") {
+  std::mt19937 random = seeded(9);
+  for (const product_family& kind : product_families) {
+    INFO(kind.name);
+    for (int round = 0; round < 4; ++round)
+      check_product(random, kind, 300, in_all_variants<detail::matmul_operator>(kind.choices));
+  }
 }
 
 TEST_CASE("the planner's own choice of matmul takes many shapes") {

@@ -67,6 +67,19 @@ TEST_CASE("gather, grid_sample and pad name what is wrong") {
                 "no elements to repeat");
 }
 
+TEST_CASE("indices, a grid and a mask do not widen a node's type") {
+  graph net;
+  const auto input = [&](const char* name, data_type type) {
+    return net.input(name, packed({1, 2, 2, 2}, type));
+  };
+  const graph::value halves = input("halves", f16{}), floats = input("floats", f32{});
+  CHECK(net.add(gather({}, relu()), {halves, input("indices", i64{})}).type() == data_type::f16);
+  CHECK(net.add(grid_sample<linear>(), {halves, floats}).type() == data_type::f16);
+  CHECK(net.add(attention(), {halves, halves, halves, floats}).type() == data_type::f16);
+  CHECK(net.add(matmul(), {halves, floats}).type() == data_type::f32);
+  CHECK(net.add(matmul(packed({1, 1, 2, 2}, i8{})), input("bytes", u8{})).type() == data_type::i32);
+}
+
 TEST_CASE("a graph looks tokens up, projects them and attends") {
   const context& device = test_context();
   const tensor<f32, bfyx> table(device, {1, 1, 3, 2}), weights(device, {1, 1, 2, 2}),

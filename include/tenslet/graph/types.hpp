@@ -8,6 +8,10 @@
 
 namespace tenslet::detail {
 
+inline std::span<const descriptor> value_inputs(const problem& task) {
+  return std::span(task.inputs).first(std::min(task.inputs.size(), task.what->traits().value_inputs));
+}
+
 /// Integers keep the first input's type if they fit it, and otherwise get the next that is wide enough.
 /// Floats get an input's float type if that holds all the inputs, and otherwise f32.
 inline data_type natural_type(const problem& task) {
@@ -20,10 +24,10 @@ inline data_type natural_type(const problem& task) {
     const auto wider = std::find_if(all_data_types.begin(), all_data_types.end(), fits);
     return wider != all_data_types.end() ? *wider : data_type::i64;
   }
-  for (const descriptor& candidate : task.inputs) {
+  const std::span<const descriptor> inputs = value_inputs(task);
+  for (const descriptor& candidate : inputs) {
     const auto is_held = [&](const descriptor& other) { return holds(candidate.type, other.type); };
-    if (is_float(candidate.type) && std::all_of(task.inputs.begin(), task.inputs.end(), is_held))
-      return candidate.type;
+    if (is_float(candidate.type) && std::all_of(inputs.begin(), inputs.end(), is_held)) return candidate.type;
   }
   return data_type::f32;
 }
@@ -35,8 +39,8 @@ inline bool depends_on_output_type(const problem& task) {
   if (task.what->traits().converts_by_own_rule) return true;
   if (const std::optional<integer_range> results = task.stored_integers())
     return !range_of(task.output().type)->holds(*results);
-  return std::any_of(task.inputs.begin(), task.inputs.end(),
-                     [](const descriptor& tensor) { return !is_float(tensor.type); });
+  return std::ranges::any_of(value_inputs(task),
+                             [](const descriptor& tensor) { return !is_float(tensor.type); });
 }
 
 }  // namespace tenslet::detail

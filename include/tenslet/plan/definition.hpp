@@ -39,6 +39,8 @@ struct operator_traits {
   bool is_reshape = false;
   /// Its parameters say how it rounds or wraps, so its results depend on the output's type.
   bool converts_by_own_rule = false;
+  /// The inputs after so many only steer it, as indices or a mask do, and have no say in its results' type.
+  std::size_t value_inputs = SIZE_MAX;
 };
 
 /// An output after the first. It has the first's extents and layout.

@@ -54,7 +54,7 @@ INLINE void start_sums(seat me, sum_type sums[CELL_PIXELS][CELL_FEATURES], const
   }
 }
 
-// Finishes and stores an item's cell. Pixel i goes to places[i], if exists[i]. The `f` of each place is the
+// Finishes and stores an item's cell. Pixel i goes to places[i], if exists[i]. Each place has the
 // tile's first feature, and `room` features exist from there on.
 //
 // A pixel that does not exist is finished as if it were the output's first. So there is no branch and no
@@ -70,13 +70,13 @@ INLINE void store_cell(seat me, global output_type* output, const view* output_v
     output_type results[CELL_PIXELS][RUN_LENGTH];
 #pragma unroll
     for (int i = 0; i < CELL_PIXELS; ++i) {
-      const coordinate at = exists[i] ? places[i] : (coordinate){.f = places[i].f};
-      finish_run(results[i], fused, &sums[i][first], advanced(at, AXIS_F, feature), room - feature);
+      const coordinate at = exists[i] ? places[i] : broadcast(places[i], 1 << RUN_AXIS);
+      finish_run(results[i], fused, &sums[i][first], advanced(at, RUN_AXIS, feature), room - feature);
     }
 #pragma unroll
     for (int i = 0; i < CELL_PIXELS; ++i) {
       if (exists[i])
-        store_run(output, output_view, results[i], advanced(places[i], AXIS_F, feature), room - feature);
+        store_run(output, output_view, results[i], advanced(places[i], RUN_AXIS, feature), room - feature);
     }
   }
 }

@@ -48,6 +48,7 @@ public:
   std::string parameters() const override;
   /// Three, or four with a mask.
   std::size_t input_count() const override { return 0; }
+  operator_traits traits() const override { return {.value_inputs = 3}; }
 
   status check(const problem& task) const override;
 

@@ -21,7 +21,7 @@ TENSLET_INLINE status attention_definition::check(const problem& task) const {
     return refuse("the keys and the values must be floats, not ", name_of(keys), " and ", name_of(values));
   if (task.inputs.size() == 3) return {};
   const data_type mask = task.inputs[3].type;
-  return is_float(mask) || size_of(mask) == 1
+  return is_float(mask) || mask == data_type::boolean
              ? status()
              : refuse("the mask holds floats, which are added, or booleans; not ", name_of(mask));
 }

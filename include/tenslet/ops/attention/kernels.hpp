@@ -5,6 +5,39 @@
 
 namespace tenslet::detail {
 
+struct attention_tiled : kernel_defaults {
+  static constexpr std::string_view name = "attention_tiled";
+  static constexpr suits devices = suits::gpus;
+  /// The planner's own guess, and then each tile.
+  static constexpr int variants = 4;
+
+  static constexpr std::string_view refusal(const signature& tags) { return refusal_of_blocks(tags); }
+
+  static planning plan(const problem& task, const target& where);
+};
+
+/// The same on a matrix instruction, for which the softmax's weights are rounded to the input's type.
+struct attention_tiled_matrix : attention_tiled {
+  static constexpr std::string_view name = "attention_tiled_matrix";
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.bytes() != 2 ? "needs queries of 16 bits" : refusal_of_blocks(tags);
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
+struct attention_panel : kernel_defaults {
+  static constexpr std::string_view name = "attention_panel";
+  static constexpr suits devices = suits::cpus;
+  /// The two widths of band.
+  static constexpr int variants = 2;
+
+  static constexpr std::string_view refusal(const signature& tags) { return refusal_of_blocks(tags); }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct attention_reference : kernel_defaults {
   static constexpr std::string_view name = "attention_reference";
 
@@ -14,5 +47,7 @@ struct attention_reference : kernel_defaults {
 }  // namespace tenslet::detail
 
 #ifndef TENSLET_COMPILED
+#include <tenslet/ops/attention/cpu/panel.ipp>
+#include <tenslet/ops/attention/gpu/tiled.ipp>
 #include <tenslet/ops/attention/reference.ipp>
 #endif

@@ -8,7 +8,7 @@ namespace detail {
 
 struct attention_operator : attention_definition {
   using attention_definition::attention_definition;
-  using kernels = kernel_list<attention_reference>;
+  using kernels = kernel_list<attention_tiled_matrix, attention_tiled, attention_panel, attention_reference>;
 };
 
 }  // namespace detail

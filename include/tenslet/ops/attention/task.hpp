@@ -7,7 +7,7 @@
 
 #include <tenslet/kernels/attention/tensors.hpp>
 #include <tenslet/ops/attention/kernels.hpp>
-#include <tenslet/plan/launch_builder.hpp>
+#include <tenslet/plan/walk.hpp>
 
 namespace tenslet::detail {
 
@@ -37,6 +37,25 @@ struct attention_task {
   axis token_axis() const { return axis_at(tokens, rank); }
   /// Without a mask, the queries stand in for it.
   std::size_t mask_input() const { return has_mask() ? 3 : 0; }
+
+  /// Why only the reference can run it, if so.
+  std::string_view refusal() const {
+    const bool has_blocks = whole.inputs[1].layout.is_blocked() || whole.inputs[2].layout.is_blocked() ||
+                            whole.inputs[mask_input()].layout.is_blocked();
+    return has_blocks ? "needs layouts without blocks" : "";
+  }
+
+  /// Covers the output with tiles of so many queries by features. Those that share their keys follow one
+  /// another.
+  walk tiles(std::int64_t tile_queries, std::int64_t tile_features) const {
+    walk order(on_all_axes(whole.output().extents, 1),
+               line_along(axis::x, tile_features, line_along(token_axis(), tile_queries)));
+    order.along(axis::x).along(token_axis());
+    for (std::size_t position = rank - 1; position-- > 0;) {
+      if (position != tokens) order.along(axis_at(position, rank));
+    }
+    return order;
+  }
 
   /// A launch with the options and the epilogue that every kernel needs.
   launch_builder launch(plan& steps, const target& where) const {

@@ -20,6 +20,7 @@ public:
   std::string_view name() const override { return "gather"; }
   std::string parameters() const override;
   std::size_t input_count() const override { return 2; }
+  operator_traits traits() const override { return {.value_inputs = 1}; }
 
   status check(const problem& task) const override;
 

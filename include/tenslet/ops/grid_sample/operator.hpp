@@ -46,7 +46,7 @@ public:
   int mode() const override { return static_cast<int>(mode_); }
   std::string parameters() const override;
   std::size_t input_count() const override { return 2; }
-  operator_traits traits() const override { return {.layouts = layout_need::shared}; }
+  operator_traits traits() const override { return {.layouts = layout_need::shared, .value_inputs = 1}; }
 
   status check(const problem& task) const override;
 

@@ -9,7 +9,8 @@ namespace detail {
 
 struct matmul_operator : matmul_definition {
   using matmul_definition::matmul_definition;
-  using kernels = kernel_list<matmul_convolution, matmul_reference>;
+  using kernels =
+      kernel_list<matmul_convolution, matmul_tiled_matrix, matmul_tiled, matmul_panel, matmul_reference>;
 };
 
 }  // namespace detail

@@ -35,8 +35,14 @@ struct product_tile {
 
 inline bool has_matrix_instruction(const target& where) { return where.takes(instruction_set::matrices); }
 
-/// Why this inner product cannot or should not be used, if so. A matrix kernel that is asked for by name runs
-/// on any device, with the instruction's portable twin.
+/// A matrix kernel that is asked for by name runs on any device, with the instruction's portable twin.
+inline std::string_view matrix_refusal(const target& where) {
+  return where.forced || has_matrix_instruction(where)
+             ? ""
+             : "the device has no matrix instruction that tenslet knows";
+}
+
+/// Why this inner product cannot or should not be used, if so.
 inline std::string_view multiplier_refusal(const convolution_task& task, const target& where,
                                            multiplier kind) {
   if (kind == multiplier::portable) return {};
@@ -44,9 +50,7 @@ inline std::string_view multiplier_refusal(const convolution_task& task, const t
   if (!task.what.has_integer_sums() && (task.what.weights().type != input || input == data_type::f32)) {
     return "needs input and weights of one 16-bit type, or of 8 bits";
   }
-  return where.forced || has_matrix_instruction(where)
-             ? ""
-             : "the device has no matrix instruction that tenslet knows";
+  return matrix_refusal(where);
 }
 
 /// The weights of a step of `slices` slices, as multiply_portable.cl or multiply_matrix.cl reads them. A

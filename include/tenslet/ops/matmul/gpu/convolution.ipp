@@ -100,10 +100,11 @@ TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const targ
   const problem convolution =
       call.on({renamed(task.input(), names_for_rows(rank, given.transpose_left), rank)},
               {renamed(task.output(), names_for_rows(rank), rank)});
-  std::string reason = "has no such variant on this device";
+  std::string reason;
   for (const candidate& kernel : call.candidates(convolution.tags())) {
-    if (kernel.plan == nullptr || !is_made_for(kernel.devices, where.device.kind)) continue;
-    if (!kernel.name.ends_with("_unchecked") || where.variant >= kernel.variants) continue;
+    if (kernel.plan == nullptr || !kernel.name.starts_with("convolution_tiled") ||
+        !kernel.name.ends_with("_unchecked"))
+      continue;
     planning made = kernel.plan(
         convolution, {where.device, kernel.formats.view(), kernel.tiling, where.variant, false, where.trial});
     if (made.reason.empty()) return made;
