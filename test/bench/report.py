@@ -34,14 +34,16 @@ class Row:
 
     @property
     def family(self) -> str:
-        """Convolutions are told apart by their type, the last word of their id."""
+        """Convolutions and products are told apart by their type, the last word of their id."""
         words = self.id.split("-")
+        if words[0] == "matmul":
+            return f"matmul {words[-1]}"
         return f"convolution {words[-1]}" if words[0] in ("conv", "deconv") else words[0]
 
     @property
     def share_of_limit(self) -> float | None:
-        """None for a convolution, which is bound by arithmetic."""
-        if self.limit_us is None or self.family.startswith("convolution"):
+        """None for work that is bound by arithmetic."""
+        if self.limit_us is None or self.family.startswith(("convolution", "matmul", "attention")):
             return None
         return self.limit_us / self.time_us
 

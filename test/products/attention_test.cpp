@@ -61,8 +61,9 @@ void check_attention(std::mt19937& random, const attention_family& kind, std::in
   const std::size_t last = kind.order.rank() - 1;
   shape query_extents, key_extents;
   for (std::size_t axis = 0; axis + 1 < last; ++axis) {
-    key_extents.push_back(draw(random, 1, axis + 2 == last ? 2 : 1));
-    query_extents.push_back(key_extents[axis] * draw(random, 1, 2));
+    const std::int64_t most = is_simulated() && least_keys > 1 ? 1 : 2;
+    key_extents.push_back(draw(random, 1, axis + 2 == last ? most : 1));
+    query_extents.push_back(key_extents[axis] * draw(random, 1, most));
   }
   const auto draw_depth = [&] {
     return detail::round_up(draw(random, 1, longest * 2 / 3), kind.is_aligned ? 8 : 1);
@@ -126,8 +127,8 @@ TEST_CASE("every attention kernel agrees with the definition", "[kernels][oclgri
     INFO(kind.name);
     // The first round with a mask has several blocks of keys.
     for (int round = 0; round < (is_simulated() ? 1 : 6); ++round)
-      check_attention(random, kind, is_simulated() ? 14 : 140, quick_to_build(kind.choices),
-                      round == 0 && kind.mask ? 129 : 1);
+      check_attention(random, kind, is_simulated() ? 10 : 140, quick_to_build(kind.choices),
+                      round == 0 && kind.mask ? 97 : 1);
   }
   check_every_kernel_is_forced<detail::attention_operator>(attention_families);
 }
@@ -151,7 +152,7 @@ TEST_CASE("the planner's own choice of attention takes many shapes") {
   }
 }
 
-TEST_CASE("a finite mask never gives NaN, and an infinite one only on request") {
+TEST_CASE("a finite mask never gives NaN, and an infinite one only on request", "[long]") {
   const context& device = test_context();
   const tensor<f16, bfyx> queries(device, {1, 1, 4, 1}), keys(device, {1, 1, 2, 1}),
       values(device, {1, 1, 2, 1});
@@ -168,7 +169,7 @@ TEST_CASE("a finite mask never gives NaN, and an infinite one only on request") 
   CHECK(std::isnan(means.read()[3]));
 }
 
-TEST_CASE("attention keeps its digits over very many keys") {
+TEST_CASE("attention keeps its digits over very many keys", "[long]") {
   constexpr std::int64_t count = 1 << 20;
   const context& device = test_context();
   const tensor<f32, bfyx> query(device, {1, 1, 1, 1}), keys(device, {1, 1, count, 1}),

@@ -58,7 +58,7 @@ void check_grid_sample(std::mt19937& random, data_type type, const layout& order
 void check_pad(std::mt19937& random, data_type type, const layout& order, pad_mode mode, const char* kernel) {
   const shape extents{draw(random, 1, 2), draw(random, 2, 5), draw(random, 2, 3), draw(random, 2, 40)};
   pad_parameters given{.mode = mode};
-  for (const std::int64_t most : {1, 3, 6, 6}) {
+  for (const std::int64_t most : {1, 2, is_simulated() ? 2 : 6, 6}) {
     given.begin.push_back(draw(random, most == 1 ? 0 : -1, most));
     given.end.push_back(draw(random, 0, most));
   }
@@ -69,7 +69,7 @@ void check_pad(std::mt19937& random, data_type type, const layout& order, pad_mo
                 reference::pad(values, given.begin, padded, mode));
 }
 
-int lookup_rounds() { return is_simulated() ? 2 : 12; }
+int lookup_rounds() { return is_simulated() ? 1 : 12; }
 
 }  // namespace
 

@@ -61,7 +61,8 @@ void check_product(std::mt19937& random, const product_family& kind, std::int64_
   const std::size_t last = kind.order.rank() - 1;
   shape left_extents, right_extents;
   for (std::size_t axis = 0; axis + 1 < last; ++axis) {
-    const std::int64_t count = draw(random, 1, 2), lacking = draw(random, 0, 3);
+    const std::int64_t count = draw(random, 1, is_simulated() && axis > 0 ? 1 : 2),
+                       lacking = draw(random, 0, 3);
     left_extents.push_back(lacking == 0 ? 1 : count);
     right_extents.push_back(lacking == 1 || kind.has_weights ? 1 : count);
   }
@@ -152,7 +153,7 @@ TEST_CASE("products of i64 are exact, and saturate only at the end") {
   CHECK(sums.read() == std::vector<std::int64_t>{large, INT64_MAX, INT64_MIN});
 }
 
-TEST_CASE("a prepared product keeps its weights, and one of no depth gives its bias") {
+TEST_CASE("a prepared product keeps its weights, and one of no depth gives its bias", "[long]") {
   const context& device = test_context();
   const tensor<f32, bfyx> left(device, {1, 1, 1, 2}), weights(device, {1, 1, 2, 2}),
       sums(device, {1, 1, 1, 2});

@@ -12,6 +12,7 @@ from functools import partial
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from peer import camera
 
@@ -223,4 +224,57 @@ def convolutions() -> Iterator[Form]:
                 )
 
 
-FORMS = [*conversions(), *permutations(), *resamplings(), *poolings(), *fusions(), *convolutions()]
+def products() -> Iterator[Form]:
+    """The weights are stored either way, since cuBLAS has other kernels for each."""
+    sizes = {
+        "square": (4096, 4096, 4096),
+        "widen": (12608, 768, 3072),
+        "narrow": (12608, 3072, 768),
+        "thin": (200704, 96, 384),
+        "single": (197, 768, 3072),
+    }
+    product = partial(Form, peers=("pytorch",))
+    for size, (rows, depth, columns) in sizes.items():
+        for name, dtype in (("f32", f32), ("f16", f16), ("i8", i8)):
+            multiply = torch._int_mm if dtype == i8 else torch.mm
+            id, left = f"matmul-{size}-{name}", Random(dtype, (rows, depth), small_batch=32)
+            yield product(id, multiply, left, Random(dtype, (depth, columns), small_batch=depth))
+            yield product(
+                id,
+                lambda x, weights, multiply=multiply: multiply(x, weights.t()),
+                left,
+                Random(dtype, (columns, depth), small_batch=columns),
+            )
+    heads = Random(f16, (64, 12, 197, 64))
+    yield product("matmul-scores-f16", lambda x, y: x @ y.mT, heads, heads)
+
+
+def attentions() -> Iterator[Form]:
+    """By PyTorch's own choice of back end, and by cuDNN's where it has one."""
+
+    def prefer_cudnn(*inputs: Tensor) -> Tensor:
+        order = [SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
+        with sdpa_kernel(order, set_priority=True):
+            return F.scaled_dot_product_attention(*inputs)
+
+    for id, side in (
+        ("attention-vit", Random(f16, (64, 12, 197, 64))),
+        ("attention-long", Random(f16, (8, 6, 1370, 64))),
+        ("attention-windows", Random(f16, (4096, 3, 49, 32))),
+        ("attention-single", Random(f32, (1, 12, 197, 64))),
+    ):
+        yield Form(id, F.scaled_dot_product_attention, side, side, side, peers=("pytorch",))
+        if side.dtype == f16:
+            yield Form(id, prefer_cudnn, side, side, side, peers=("cudnn",))
+
+
+FORMS = [
+    *conversions(),
+    *permutations(),
+    *resamplings(),
+    *poolings(),
+    *fusions(),
+    *convolutions(),
+    *products(),
+    *attentions(),
+]

@@ -83,7 +83,8 @@ TENSLET_INLINE planning matmul_panel::plan(const problem& task, const target& wh
   using namespace for_matmul_panel;
   const matmul_task product(task);
   if (const auto reason = product.refusal(); !reason.empty()) return decline(reason);
-  const band_shape band(where);
+  band_shape band(where);
+  if (tile{.rows = few_rows, .bands = 1}.local_bytes(band) > where.device.local_memory_bytes) band.strips = 1;
   const matmul_rows all(task.output().extents, product.right.extents);
   const std::int64_t bands = ceil_divide(product.columns, band.length());
   const tile share = tile_for(all, bands, band, where.device);
