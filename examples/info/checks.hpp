@@ -170,52 +170,63 @@ inline std::vector<check> network_checks(const context& device) {
       });
     };
   };
-  return {{"convolve", convolve(weights(device, 16), same), {pixels}, pixels, convolved(false)},
-          {"convolve, depthwise",
-           convolve(weights(device, 1), grouped),
-           {pixels},
-           pixels,
-           [](int f, int y, int x) {
-             return over(3, 3, [&](int down, int across) {
-               return weight(f, 0, down, across) * padded_sample(f, y - 1 + down, x - 1 + across);
-             });
-           }},
-          {"deconvolve", deconvolve(weights(device, 16), same), {pixels}, pixels, convolved(true)},
-          {"concat",
-           concat(),
-           {planes, planes},
-           image(f32(), bfyx(), 32),
-           [](int f, int y, int x) { return sample(f % 16, y, x); }},
-          {"crop",
-           crop({.begin = {0, 0, 1, 2}}),
-           {planes},
-           image(f32(), bfyx(), 16, height - 1, width - 2),
-           [](int f, int y, int x) { return sample(f, y + 1, x + 2); }},
-          {"pad",
-           pad({.begin = {0, 0, 1, 2}}),
-           {planes},
-           image(f32(), bfyx(), 16, height + 1, width + 2),
-           [](int f, int y, int x) { return padded_sample(f, y - 1, x - 2); }},
-          {"reshape",
-           reshape({1, 8, 2 * height, width}),
-           {planes},
-           image(f32(), bfyx(), 8, 2 * height),
-           [](int f, int y, int x) { return sample(2 * f + y / height, y % height, x); }},
-          {"elementwise",
-           elementwise(binary::product),
-           {planes, planes},
-           planes,
-           [](int f, int y, int x) { return sample(f, y, x) * sample(f, y, x); }},
-          // Results are below 1, and go through a few dozen roundings.
-          {"softmax",
-           softmax(),
-           {planes},
-           planes,
-           [](int f, int y, int x) {
-             return std::exp(sample(f, y, x)) /
-                    over(16, 1, [&](int other, int) { return std::exp(sample(other, y, x)); });
-           },
-           0x1p-18F}};
+  return {
+      {"convolve", convolve(weights(device, 16), same), {pixels}, pixels, convolved(false)},
+      {"convolve, depthwise",
+       convolve(weights(device, 1), grouped),
+       {pixels},
+       pixels,
+       [](int f, int y, int x) {
+         return over(3, 3, [&](int down, int across) {
+           return weight(f, 0, down, across) * padded_sample(f, y - 1 + down, x - 1 + across);
+         });
+       }},
+      {"deconvolve", deconvolve(weights(device, 16), same), {pixels}, pixels, convolved(true)},
+      {"concat",
+       concat(),
+       {planes, planes},
+       image(f32(), bfyx(), 32),
+       [](int f, int y, int x) { return sample(f % 16, y, x); }},
+      {"crop",
+       crop({.begin = {0, 0, 1, 2}}),
+       {planes},
+       image(f32(), bfyx(), 16, height - 1, width - 2),
+       [](int f, int y, int x) { return sample(f, y + 1, x + 2); }},
+      {"pad",
+       pad({.begin = {0, 0, 1, 2}}),
+       {planes},
+       image(f32(), bfyx(), 16, height + 1, width + 2),
+       [](int f, int y, int x) { return padded_sample(f, y - 1, x - 2); }},
+      {"reshape",
+       reshape({1, 8, 2 * height, width}),
+       {planes},
+       image(f32(), bfyx(), 8, 2 * height),
+       [](int f, int y, int x) { return sample(2 * f + y / height, y % height, x); }},
+      {"elementwise",
+       elementwise(binary::product),
+       {planes, planes},
+       planes,
+       [](int f, int y, int x) { return sample(f, y, x) * sample(f, y, x); }},
+      {"comparison",
+       elementwise(binary::less),
+       {planes, image(f32(), bfyx(), 16, 1, 1)},
+       image(boolean(), bfyx()),
+       [](int f, int y, int x) { return sample(f, y, x) < sample(f, 0, 0) ? 1.F : 0.F; }},
+      {"reduce",
+       reduce<reduction::sum>({.axes = {2, 3}}),
+       {planes},
+       image(f32(), bfyx(), 16, 1, 1),
+       [](int f, int, int) { return over(height, width, [&](int y, int x) { return sample(f, y, x); }); }},
+      // Results are below 1, and go through a few dozen roundings.
+      {"softmax",
+       softmax(),
+       {planes},
+       planes,
+       [](int f, int y, int x) {
+         return std::exp(sample(f, y, x)) /
+                over(16, 1, [&](int other, int) { return std::exp(sample(other, y, x)); });
+       },
+       0x1p-18F}};
 }
 
 }  // namespace info

@@ -41,3 +41,26 @@ INLINE bool is_nan(float value) {
   return value != value;
 #endif
 }
+
+// For the same reason, this hides where the operand of a comparison comes from.
+INLINE float for_comparing(float value) { return CLANG_ON_CPU ? value + 0.0f : value; }
+
+// A loop over a constant number of lanes that do not depend on one another. It becomes one vector operation
+// for each scalar one.
+#define PRAGMA(words) _Pragma(#words)
+#if CLANG_ON_CPU
+#define FOR_LANES(lane, count)                                                       \
+  PRAGMA(clang loop unroll(disable) vectorize(assume_safety) vectorize_width(count)) \
+  for (long lane = 0; lane < (count); ++lane)
+#else
+#define FOR_LANES(lane, count) for (long lane = 0; lane < (count); ++lane)
+#endif
+
+// The same for any number of elements.
+#if CLANG_ON_CPU
+#define FOR_ELEMENTS(each, count)                                                                     \
+  PRAGMA(clang loop unroll(disable) vectorize(assume_safety) vectorize_width(16) interleave_count(1)) \
+  for (long each = 0; each < (count); ++each)
+#else
+#define FOR_ELEMENTS(each, count) PRAGMA(unroll 1) for (int each = 0; each < (count); ++each)
+#endif

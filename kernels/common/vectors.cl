@@ -109,14 +109,3 @@ INLINE output_vector from_floats(floats values) {
   return elements;
 #endif
 }
-
-// A loop over a constant number of lanes that do not depend on one another. It becomes one vector operation
-// for each scalar one.
-#define PRAGMA(words) _Pragma(#words)
-#if CLANG_ON_CPU
-#define FOR_LANES(lane, count)                                                       \
-  PRAGMA(clang loop unroll(disable) vectorize(assume_safety) vectorize_width(count)) \
-  for (long lane = 0; lane < (count); ++lane)
-#else
-#define FOR_LANES(lane, count) for (long lane = 0; lane < (count); ++lane)
-#endif

@@ -26,3 +26,14 @@ INLINE bool walk_to(walk order, index_t number, coordinate* at) {
   *at = (coordinate){found[0], found[1], found[2], found[3], found[4], found[5]};
   return rest == 0;
 }
+
+// Where the digits from `first` up to `end` alone lead. `number` must be below the product of their counts,
+// so the last of them needs no division.
+INLINE coordinate walk_from(coordinate at, walk order, int first, int end, index_t number) {
+#pragma unroll
+  for (int each = first; each < end; ++each) {
+    const index_t digit = each + 1 < end ? take_digit(&number, order.digits[each].count) : number;
+    at = advanced(at, (int)((ulong)WALK_AXES >> 3 * each & 7), digit * order.digits[each].distance);
+  }
+  return at;
+}

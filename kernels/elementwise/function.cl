@@ -149,7 +149,8 @@ INLINE output_type combined(const epilogue_state* fused, bool condition, left_ty
   const bool has_float = left_is_float || right_is_float;
   const float real_a = left_to_float(a), real_b = right_to_float(b);
   if (FUNCTION >= EQUAL && FUNCTION <= LOGICAL_XOR) {
-    const bool truth = has_float ? TRUTH_OF(real_a, real_b) : TRUTH_OF((long)a, (long)b);
+    const bool truth =
+        has_float ? TRUTH_OF(for_comparing(real_a), for_comparing(real_b)) : TRUTH_OF((long)a, (long)b);
     return finish_integer(fused, exactly(truth), HALF_TO_EVEN, at);
   }
   if (has_float || (FUNCTION == QUOTIENT && (output_is_float || HAS_EPILOGUE)))

@@ -15,13 +15,13 @@ INLINE summary summary_of(rows_reference_arguments given, coordinate first, inde
   running_total seeds = start_total(SEEDS), terms = start_total(TERMS);
   coordinate at = first;
   for (index_t each = 0; HAS_CENTRE && each < length; ++each) {
-    add_term(SEEDS, &seeds, seed(input_to_float(element_at(given, at)), 1.0f), each);
+    add_term(SEEDS, &seeds, seed(input_to_float(element_at(given, at)), 1.0f), ALL_LANES, each);
     step_through(&at, first, given.row, given.input_view.extent);
   }
   const float centre = centre_of(total_of(SEEDS, seeds));
   for (index_t each = 0; each < length; ++each) {
     const input_type element = element_at(given, at);
-    add_term(TERMS, &terms, term(centred(input_to_float(element), centre), (float)each), each);
+    add_term(TERMS, &terms, term(centred(input_to_float(element), centre), (float)each), ALL_LANES, each);
     if (GIVES_INTEGERS) *exact = with_element(*exact, element, each);
     step_through(&at, first, given.row, given.input_view.extent);
   }

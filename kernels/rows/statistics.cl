@@ -9,6 +9,7 @@
 // WIDTH     the floats in a `real`: 1, 2, 4, 8 or 16
 #pragma once
 
+#include "common/cpu.cl"
 #include "common/sums.cl"
 
 enum {
@@ -32,17 +33,22 @@ enum {
 
 #if WIDTH == 1
 typedef float real;
+typedef int truth;
 #else
 typedef JOIN(float, WIDTH) real;
+typedef JOIN(int, WIDTH) truth;
 #endif
+
+#define ALL_LANES ((truth)(-1))
 
 // How totals merge, and what they hold.
 enum {
-  ADDS,         // A sum.
-  ADDS_PAIRS,   // Two sums.
-  MULTIPLIES,   // A product, and what its roundings have lost.
-  KEEPS_VALUE,  // The greatest value.
-  KEEPS_PLACE,  // The same, and its position.
+  ADDS,          // A sum.
+  ADDS_PAIRS,    // Two sums.
+  MULTIPLIES,    // A product, and what its roundings have lost.
+  KEEPS_NUMBER,  // The greatest value that is not NaN.
+  KEEPS_VALUE,   // The greatest value.
+  KEEPS_PLACE,   // The same, and its position.
 };
 
 typedef struct {
@@ -54,7 +60,7 @@ enum {
   PICKS = FUNCTION == ARGMAX || FUNCTION == ARGMIN,
   EXPONENTIATES = FUNCTION == LOG_SUM_EXP || FUNCTION == SOFTMAX || FUNCTION == LOG_SOFTMAX,
   HAS_CENTRE = EXPONENTIATES || FUNCTION == STANDARDIZE,
-  SEEDS = EXPONENTIATES ? KEEPS_VALUE : ADDS_PAIRS,
+  SEEDS = EXPONENTIATES ? KEEPS_NUMBER : ADDS_PAIRS,
   TERMS = PICKS                                        ? KEEPS_PLACE
           : FUNCTION == MAXIMUM || FUNCTION == MINIMUM ? KEEPS_VALUE
           : FUNCTION == PRODUCT                        ? MULTIPLIES
@@ -62,13 +68,37 @@ enum {
                                                        : ADDS,
 };
 
-INLINE bool has_second(int kind) { return kind != ADDS && kind != KEEPS_VALUE; }
+INLINE bool has_second(int kind) { return kind == ADDS_PAIRS || kind == MULTIPLIES || kind == KEEPS_PLACE; }
 
 INLINE total nothing(int kind) {
-  return (total){(real)(kind >= KEEPS_VALUE ? -INFINITY : kind == MULTIPLIES ? 1.0f : 0.0f), (real)0.0f};
+  return (total){(real)(kind >= KEEPS_NUMBER ? -INFINITY : kind == MULTIPLIES ? 1.0f : 0.0f), (real)0.0f};
 }
 
-// Takes `yes` in the lanes where `condition` holds. A scalar's truth is 1, and a vector's -1.
+// An element that changes no total, if the function has one.
+enum { HAS_NEUTRAL = FUNCTION != STANDARDIZE && !LAST_TIE };
+
+INLINE float neutral_element(void) {
+  if (FUNCTION == MINIMUM || FUNCTION == ARGMIN) return INFINITY;
+  return EXPONENTIATES || TERMS >= KEEPS_VALUE ? -INFINITY : FUNCTION == PRODUCT ? 1.0f : 0.0f;
+}
+
+// AVX-512 scales by a power of two in one instruction, which halves the work of the library's `exp`.
+// The polynomial is good to about one unit in the last place.
+INLINE real exponential(real value) {
+#if WIDTH == 16 && CLANG_ON_CPU && defined(__AVX512F__)
+  const real bounded = value < -104.0f ? -104.0f : value;
+  const real power = __builtin_ia32_rndscaleps_mask(bounded * M_LOG2E_F, 8, bounded, 0xffff, 4);
+  const real x = bounded - power * 0.693359375f + power * 2.12194440e-4f;
+  const real high = ((1.9875691500e-4f * x + 1.3981999507e-3f) * x + 8.3334519073e-3f) * x + 4.1665795894e-2f;
+  const real series = (((high * x + 1.6666665459e-1f) * x + 0.5f) * x + 1.0f) * x + 1.0f;
+  // Scaling by +infinity gives that even for NaN, which `series` then is.
+  return __builtin_ia32_scalefps512_mask(series, power, series, 0xffff, 4);
+#else
+  return exp(value);
+#endif
+}
+
+// Takes `yes` in the lanes where `condition` holds.
 #define CHOSEN(condition, yes, no) \
   (total) { (condition) ? (yes).first : (no).first, (condition) ? (yes).second : (no).second }
 
@@ -78,6 +108,7 @@ INLINE total followed(int kind, total earlier, total later) {
   if (kind <= ADDS_PAIRS) return (total){a + b, earlier.second + later.second};
   if (kind == MULTIPLIES)
     return (total){a * b, fma(a, b, -(a * b)) + earlier.second * (b + later.second) + a * later.second};
+  if (kind == KEEPS_NUMBER) return (total){b > a ? b : a, earlier.second};
   if (kind == KEEPS_VALUE || LAST_TIE) return CHOSEN(b >= a || b != b, later, earlier);
   return CHOSEN(b <= a || a != a, earlier, later);
 }
@@ -95,9 +126,9 @@ typedef struct {
 
 INLINE running_total start_total(int kind) { return (running_total){nothing(kind), nothing(ADDS)}; }
 
-// `number` counts the terms.
-INLINE void add_term(int kind, running_total* sum, total next, index_t number) {
-  sum->recent = followed(kind, sum->recent, next);
+// Adds `next` in the `live` lanes. `number` counts the terms.
+INLINE void add_term(int kind, running_total* sum, total next, truth live, index_t number) {
+  sum->recent = CHOSEN(live, followed(kind, sum->recent, next), sum->recent);
   if (kind <= ADDS_PAIRS)
     carry_at(number + 1, (float*)&sum->carried, (float*)&sum->recent, has_second(kind) ? 2 * WIDTH : WIDTH);
 }
@@ -119,7 +150,7 @@ INLINE real centre_of(total seeds) {
 
 // What the second sweep and `mapped` both start from.
 INLINE real centred(real value, real centre) {
-  return FUNCTION == SOFTMAX ? exp(value - centre) : HAS_CENTRE ? value - centre : value;
+  return FUNCTION == SOFTMAX ? exponential(value - centre) : HAS_CENTRE ? value - centre : value;
 }
 
 // `value` is centred. Only PICKS read its position in the row.
@@ -139,7 +170,7 @@ INLINE total term(real value, real position) {
       return (total){fabs(value), (real)0.0f};
     case LOG_SUM_EXP:
     case LOG_SOFTMAX:
-      return (total){exp(value), (real)0.0f};
+      return (total){exponential(value), (real)0.0f};
     case STANDARDIZE:
       return (total){value, value * value};
     default:
@@ -157,7 +188,7 @@ typedef struct {
 INLINE total recentred(summary part, real centre) {
   if (!HAS_CENTRE) return part.terms;
   const real move = part.centre - centre, sum = part.terms.first;
-  if (EXPONENTIATES) return (total){sum * exp(move), (real)0.0f};
+  if (EXPONENTIATES) return (total){sum * exponential(move), (real)0.0f};
   const real moved_sum = sum + part.count * move;
   return (total){moved_sum, part.terms.second + move * (sum + moved_sum)};
 }

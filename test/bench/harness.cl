@@ -1,6 +1,6 @@
 // The benchmark's own kernels. They share no code with the library's.
 
-enum { U8, I8, U16, I16, U32, I32, I64, F16, BF16, F32 };
+enum { U8, I8, U16, I16, U32, I32, I64, F16, BF16, F32, BOOLEAN };
 
 uint scrambled(uint bits) {
   bits = (bits ^ bits >> 16) * 0x7feb352d;
@@ -16,6 +16,7 @@ kernel void fill(global uchar* data, ulong count, int type, uint seed) {
   const float real = (int)bits * 0x1p-31f;
   const int integer = (int)(bits % 8192) - (type == U16 || type == U32 ? 0 : 4096);
   if (type == U8 || type == I8) data[i] = (uchar)bits;
+  if (type == BOOLEAN) data[i] = bits & 1;
   if (type == U16 || type == I16) ((global short*)data)[i] = (short)integer;
   if (type == U32 || type == I32) ((global int*)data)[i] = integer;
   if (type == I64) ((global long*)data)[i] = integer;
@@ -25,7 +26,7 @@ kernel void fill(global uchar* data, ulong count, int type, uint seed) {
 }
 
 long bits_at(const global uchar* data, size_t i, int type) {
-  if (type == U8) return data[i];
+  if (type == U8 || type == BOOLEAN) return data[i];
   if (type == I8) return (char)data[i];
   if (type == I16) return ((const global short*)data)[i];
   if (type == U16 || type == F16 || type == BF16) return ((const global ushort*)data)[i];

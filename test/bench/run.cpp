@@ -245,7 +245,7 @@ bool report_latencies(harness& device, const options& asked) {
 problem enlarged(harness& device, problem work, std::int64_t factor) {
   shape &from = work.inputs.front().extents, &to = work.outputs.front().extents;
   const std::int64_t batch = from[0];
-  from[0] *= factor;
+  for (descriptor& input : work.inputs) input.extents[0] *= input.extents[0] == batch ? factor : 1;
   to[0] *= factor;
   if (work.what.what->name() == "permute") to = work.what.what->output_shape({&from, 1});
   epilogue fused;

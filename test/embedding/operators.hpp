@@ -105,6 +105,7 @@ inline std::vector<operator_example> operator_examples(const context& owner) {
     return job(elementwise(binary::sum), {from, from}, from);
   });
   on("softmax", planes, apply(softmax()));
+  on("layer norm", planes, apply(normalize<normalization::layer>()));
   return all;
 }
 

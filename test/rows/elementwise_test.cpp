@@ -48,16 +48,14 @@ TEST_CASE("element-wise operations broadcast either side, in any layouts", "[ker
 }
 
 TEST_CASE("functions of integers are exact at the ends of i64", "[kernels][oclgrind][long]") {
-  kernel_trials trials;
-  trials.next_turn();
+  kernel_trials& trials = next_trials();
   for (const binary function : {binary::power, binary::modulo, binary::less, binary::shift_left})
     check_all_pairs(trials, function, i64{}, hard_integers);
   check_all_pairs(trials, binary::product, i8{}, {-128, -1, 3, 127}, overflow::wrap);
 }
 
-TEST_CASE("functions of floats take infinities and NaN", "[kernels][oclgrind][long]") {
-  kernel_trials trials;
-  trials.next_turn();
+TEST_CASE("functions of floats take infinities and NaN", "[kernels][long]") {
+  kernel_trials& trials = next_trials();
   for (const binary function : {binary::modulo, binary::not_equal})
     check_all_pairs(trials, function, f32{}, hard_floats);
 }
@@ -87,9 +85,8 @@ TEST_CASE("where broadcasts all three inputs, and moves every i64 exactly", "[ke
   trials.check_every_kernel_ran();
 }
 
-TEST_CASE("every number but 0 becomes true", "[kernels][oclgrind][long]") {
+TEST_CASE("every number but 0 becomes true", "[.][kernels][thorough]") {
   kernel_trials trials;
-  trials.next_turn();
   for (const auto& [type, numbers] :
        {std::pair{data_type::f32, row{0, -0.0L, 0.25, -3, 256, 0x1p-140L, not_a_number}},
         std::pair{data_type::i64, row{0, 1, -1, 256, 0x1p32L, -0x1p63L}}}) {

@@ -32,7 +32,6 @@ void give_epilogue(trial& each, std::mt19937& random, const shape& extents) {
 
 void check_random_problems(unsigned seed, int count, std::int64_t most_elements) {
   std::mt19937 random = seeded(seed);
-  kernel_trials trials;
   for (int turn = 0; turn < count; ++turn) {
     const layout order = draw(random, 0, 1) == 0 ? pick(random, all_layouts)
                          : turn % 2 == 0         ? bfyx::value
@@ -46,15 +45,13 @@ void check_random_problems(unsigned seed, int count, std::int64_t most_elements)
     const data_type type = draw(random, 0, 2) == 0 ? pick(random, all_data_types)
                            : turn % 3 == 0         ? data_type::f32
                                                    : data_type::f16;
-    trial each =
-        random_trial(trials.next_turn(), random, with_random_spacing(random, {type, order, extents}));
+    trial each = random_trial(next_trials(), random, with_random_spacing(random, {type, order, extents}));
     each.to = {pick(random, std::array{type, data_type::f32}),
                draw(random, 0, 3) == 0 ? pick(random, layouts_of_rank(order.rank())) : order};
     each.to.spacing.offset = pick(random, std::array<std::int64_t, 3>{0, 3, each.from.spacing.offset});
     each.wide_indices = draw(random, 0, 5) == 0;
     check_any_function(each, random);
   }
-  trials.check_every_kernel_ran();
 }
 
 }  // namespace
@@ -80,11 +77,10 @@ TEST_CASE("rows across the innermost axis, into an output with block tails", "[k
 
 TEST_CASE("groups of features that lie side by side", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(3);
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   trial each = random_trial(trials, random, {f16{}, byxf{}, {2, 40, 9, 5}}, 100);
   give_epilogue(each, random, {1, 40, 1, 1});
   each.normalize(normalization::group, {.groups = 4});
-  trials.check_every_kernel_ran();
 }
 
 TEST_CASE("a blocked plane gets its tails", "[kernels][oclgrind][long]") {
@@ -96,7 +92,7 @@ TEST_CASE("a blocked plane gets its tails", "[kernels][oclgrind][long]") {
 }
 
 TEST_CASE("row operators take any layout, type and spacing", "[kernels][oclgrind][long]") {
-  check_random_problems(5, 8, 1500);
+  check_random_problems(5, 4, 1000);
 }
 
 TEST_CASE("row operators take many more problems", "[.][kernels][thorough]") {

@@ -20,8 +20,8 @@ TEST_CASE("softmax takes infinities as PyTorch does", "[kernels][oclgrind]") {
 }
 
 TEST_CASE("every row operator takes infinities, NaN and ties", "[kernels][long]") {
-  kernel_trials trials;
-  trial special = listed_trial(trials.next_turn(), f32{}, special_rows);
+  kernel_trials& trials = next_trials();
+  trial special = listed_trial(trials, f32{}, special_rows);
   special.log_softmax(3);
   for (const reduction mode : {reduction::minimum, reduction::product, reduction::log_sum_exp})
     special.reduce(mode, {3});
@@ -34,18 +34,18 @@ TEST_CASE("every row operator takes infinities, NaN and ties", "[kernels][long]"
 
 TEST_CASE("a long row keeps its digits", "[kernels][long]") {
   std::mt19937 random = seeded(1);
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   const descriptor line{f32{}, bfyx{}, {1, 1, 1, 250'001}};
   host_tensor one_peak(line.extents);
   one_peak.values[0] = 17;
-  trial{trials.next_turn(), line, one_peak}.softmax(3);
+  trial{trials, line, one_peak}.softmax(3);
   random_trial(trials, random, line, 0.1L, 0).reduce(reduction::mean, {3});
   random_trial(trials, random, line, 1, 1e-3L).reduce(reduction::product, {3});
 }
 
-TEST_CASE("a norm keeps its digits when the mean is far from zero", "[kernels]") {
+TEST_CASE("a norm keeps its digits when the mean is far from zero", "[kernels][long]") {
   std::mt19937 random = seeded(2);
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   random_trial(trials, random, {f32{}, bfyx{}, {1, 1, 2, 100'000}}, 1e6L, 1)
       .normalize(normalization::layer, {.axes = {3}});
 }
@@ -73,8 +73,8 @@ TEST_CASE("integer reductions are exact, and saturate only if the whole result d
                     {i64{}, bfyx{}, means.extents}, means);
 }
 
-TEST_CASE("the maximum of booleans tells whether any is true", "[kernels][oclgrind]") {
-  kernel_trials trials;
+TEST_CASE("the maximum of booleans tells whether any is true", "[kernels][long]") {
+  kernel_trials& trials = next_trials();
   listed_trial(trials, boolean{}, {{0, 0, 0}, {0, 1, 0}, {1, 1, 1}}).reduce(reduction::maximum, {3});
 }
 

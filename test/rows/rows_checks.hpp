@@ -16,6 +16,12 @@ using reference::is_integer;
 using reference::not_a_number;
 using reference::row;
 
+/// For the many problems of the long tests, which on a CPU take turns at the kernels.
+inline kernel_trials& next_trials() {
+  static kernel_trials shared;
+  return shared.next_turn();
+}
+
 /// The extents of a row along `axes`.
 inline shape box_along(const shape& axes, const shape& extents) {
   shape box = shape::filled(extents.size(), 1);

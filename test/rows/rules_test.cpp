@@ -75,5 +75,8 @@ TEST_CASE("tagged tensors take the direct calls", "[kernels]") {
 
   const any_tensor mask = evaluate(elementwise(binary::greater), {y, x}, boolean{}, bfyx{});
   CHECK(tensor<boolean, bfyx>(mask).read() == std::vector<std::uint8_t>{1, 1, 0, 1});
+  const tensor<boolean, bfyx> truths(test_context(), x.extents());
+  reorder(x, truths);
+  CHECK(truths.read() == std::vector<std::uint8_t>{1, 1, 1, 0});
   CHECK_THAT(explain(elementwise(binary::greater), {y, x}, mask), ContainsSubstring("elementwise(greater)"));
 }

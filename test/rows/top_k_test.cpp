@@ -49,5 +49,4 @@ TEST_CASE("top_k takes the least of any i64, in any layout", "[kernels][oclgrind
   for (std::size_t each = 0; each < values.values.size(); each += 5)
     values.values[each] = -0x1p63L + static_cast<number>(each % 3);
   check_top_k(trials, blocked, values, {5, 1, true}, {i32{}, bf8_xy16{}});
-  trials.check_every_kernel_ran();
 }

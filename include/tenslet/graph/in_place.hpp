@@ -60,23 +60,31 @@ private:
     return true;
   }
 
-  /// The inputs that cannot be made in place are copied there.
+  /// The inputs that cannot be made in place are copied there, neighbours together.
   bool nest_concat(const node& concat) {
     const value_id whole = concat.outputs[0];
     const std::optional<std::size_t> joining = concat.what().joining_axis(net_.tensor(whole).extents.size());
     if (!joining || net_.tensor(whole).layout.has(axis::plane)) return false;
     const std::size_t along = *joining;
     shape begin = shape::filled(net_.tensor(whole).extents.size(), 0);
-    for (value_id part : concat.inputs) {
-      if (net_.tensor(part).extents[along] == 0) continue;
-      if (!can_lie_in(part, whole, begin)) {
-        const value_id copy = net_.add_twin(part, net_.tensor(whole).layout);
-        net_.values[copy].tensor.type = net_.tensor(whole).type;
-        net_.nodes.push_back(copy_node(concat.name, std::exchange(part, copy), copy));
-        boxes_.emplace_back();
+    value_id copies = no_index;
+    for (const value_id part : concat.inputs) {
+      const std::int64_t length = net_.tensor(part).extents[along];
+      if (length == 0) continue;
+      if (can_lie_in(part, whole, begin)) {
+        boxes_[part] = {whole, begin};
+        copies = no_index;
+      } else if (copies == no_index) {
+        copies = net_.add_twin(part, net_.tensor(whole).layout);
+        net_.values[copies].tensor.type = net_.tensor(whole).type;
+        net_.nodes.push_back(copy_node(concat.name, part, copies));
+        boxes_.push_back({whole, begin});
+      } else {
+        net_.values[copies].tensor.extents[along] += length;
+        net_.nodes.back().call = concat.call;
+        net_.nodes.back().inputs.push_back(part);
       }
-      boxes_[part] = {whole, begin};
-      begin[along] += net_.tensor(part).extents[along];
+      begin[along] += length;
     }
     return true;
   }

@@ -201,6 +201,37 @@ def fusions() -> Iterator[Form]:
     )
 
 
+def rows() -> Iterator[Form]:
+    def per_feature(count: int) -> tuple[Random, Random]:
+        return Random(f16, (count,), small_batch=count), Random(f16, (count,), small_batch=count)
+
+    def group_norm(x: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
+        return F.silu(F.group_norm(x, 32, scale, bias), inplace=True).contiguous(memory_format=INTERLEAVED)
+
+    classes, scores = Random(f16, (16, 21, 512, 512)), Random(f16, (128, 12, 197, 197))
+    yield Form(
+        "rows-layer-norm",
+        lambda x, scale, bias: F.layer_norm(x, (768,), scale, bias),
+        Random(f16, (512, 197, 768)),
+        *per_feature(768),
+    )
+    yield Form(
+        "rows-group-norm", group_norm, Random(f16, (16, 256, 128, 128), INTERLEAVED), *per_feature(256)
+    )
+    yield Form("rows-softmax", lambda x: x.softmax(-1), scores)
+    yield Form("rows-softmax-features", lambda x: x.softmax(1), classes)
+    yield Form("rows-argmax-features", lambda x: x.argmax(1, keepdim=True), classes)
+    yield Form(
+        "rows-broadcast", torch.mul, Random(f16, (64, 256, 56, 56), INTERLEAVED), Random(f16, (64, 256, 1, 1))
+    )
+    yield Form(
+        "rows-concat",
+        lambda *parts: torch.cat(parts, 1),
+        *(Random(f16, (32, features, 80, 80), INTERLEAVED) for features in (128, 64, 64, 64)),
+    )
+    yield Form("rows-compare", torch.lt, scores, scores)
+
+
 def convolutions() -> Iterator[Form]:
     """PyTorch hands these to cuDNN itself, except where its own depthwise kernel is the faster."""
     layers = [  # id, function, input features and size, weights
@@ -274,6 +305,7 @@ FORMS = [
     *resamplings(),
     *poolings(),
     *fusions(),
+    *rows(),
     *convolutions(),
     *products(),
     *attentions(),

@@ -30,6 +30,12 @@ private:
   std::int64_t axis_;
 };
 
+struct concat_runs : planeless_kernel {
+  static constexpr std::string_view name = "concat_runs";
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct concat_views : kernel_defaults {
   static constexpr std::string_view name = "concat_views";
 
@@ -48,7 +54,7 @@ struct concat_reference : kernel_defaults {
 
 struct concat_operator : concat_definition {
   using concat_definition::concat_definition;
-  using kernels = kernel_list<concat_views, concat_reference>;
+  using kernels = kernel_list<concat_runs, concat_views, concat_reference>;
 };
 
 }  // namespace detail
@@ -62,4 +68,5 @@ inline auto concat(const concat_parameters& parameters = {}, const epilogue& fus
 
 #ifndef TENSLET_COMPILED
 #include <tenslet/ops/arrange/concat.ipp>
+#include <tenslet/ops/arrange/concat_runs.ipp>
 #endif

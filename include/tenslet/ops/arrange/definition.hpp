@@ -33,6 +33,15 @@ struct moving_definition : same_rank_definition {
   std::optional<integer_range> integer_results(const problem& task) const override;
 };
 
+/// A kernel that takes y and x one at a time.
+struct planeless_kernel : kernel_defaults {
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.layout.has(axis::plane) || tags.output.layout.has(axis::plane)
+               ? "needs y and x to be axes of their own"
+               : "";
+  }
+};
+
 /// Where an axis that may count from the end lies in a shape.
 std::size_t position_of_axis(std::int64_t given, std::size_t rank);
 

@@ -10,6 +10,7 @@
 #include <tenslet/ops/copy/definition.hpp>
 #include <tenslet/ops/copy/transfer.hpp>
 #include <tenslet/plan/alignment.hpp>
+#include <tenslet/plan/merged_axes.hpp>
 #include <tenslet/plan/walk.hpp>
 
 namespace tenslet::detail {
@@ -50,10 +51,10 @@ struct merged_copy {
   explicit merged_copy(const problem& task)
       : input{task.input()},
         output{task.output()},
+        varies(varying_axes(task.fused)),
         copy_(task.as<copy_definition>()),
         task_(task),
         names_(copy_.output_axes(task.input().extents.size())) {
-    find_varying_axes();
     if (is_one_run()) flatten();
     const addressing from(input.tensor), to(output.tensor);
     input.origin = from.origin();
@@ -112,18 +113,6 @@ private:
   /// Small tensors share one program, with tails or without.
   bool may_have_tails() const {
     return output.tensor.layout.is_blocked() && (stored != extent || !deserves_own_program());
-  }
-
-  void find_varying_axes() {
-    for (const step& each : task_.fused.steps()) {
-      for (const operand& value : each.operands) {
-        const coordinate extents = value.tensor() != nullptr
-                                       ? on_all_axes(value.tensor()->descriptor.extents, 1)
-                                       : line_along(axis::f, std::ssize(value.values()));
-        for (std::size_t which = 0; which < maximum_rank; ++which)
-          varies[which] = varies[which] || extents[which] > 1;
-      }
-    }
   }
 
   /// Whether both tensors are the same unbroken run, in one blocked layout. Blocked axes cannot be merged, so

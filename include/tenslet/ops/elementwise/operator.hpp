@@ -119,6 +119,12 @@ struct elementwise_streaming : kernel_defaults {
   static planning plan(const problem& task, const target& where);
 };
 
+struct elementwise_runs : planeless_kernel {
+  static constexpr std::string_view name = "elementwise_runs";
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct elementwise_reference : kernel_defaults {
   static constexpr std::string_view name = "elementwise_reference";
 
@@ -127,11 +133,11 @@ struct elementwise_reference : kernel_defaults {
 
 struct elementwise_operator : elementwise_definition {
   using elementwise_definition::elementwise_definition;
-  using kernels = kernel_list<elementwise_streaming, elementwise_reference>;
+  using kernels = kernel_list<elementwise_streaming, elementwise_runs, elementwise_reference>;
 };
 
 struct where_operator : where_definition {
-  using kernels = kernel_list<elementwise_reference>;
+  using kernels = kernel_list<elementwise_runs, elementwise_reference>;
 };
 
 }  // namespace detail
@@ -158,5 +164,6 @@ inline auto where(const epilogue& fused = {}) {
 #ifndef TENSLET_COMPILED
 #include <tenslet/ops/elementwise/operator.ipp>
 #include <tenslet/ops/elementwise/reference.ipp>
+#include <tenslet/ops/elementwise/runs.ipp>
 #include <tenslet/ops/elementwise/streaming.ipp>
 #endif

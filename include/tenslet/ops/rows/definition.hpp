@@ -26,6 +26,20 @@ enum class row_function {
   divide_by_l2_norm,
 };
 
+struct rows_registers : planeless_kernel {
+  static constexpr std::string_view name = "rows_registers";
+  static constexpr suits devices = suits::gpus;
+
+  static planning plan(const problem& task, const target& where);
+};
+
+struct rows_vectors : planeless_kernel {
+  static constexpr std::string_view name = "rows_vectors";
+  static constexpr suits devices = suits::cpus;
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct rows_reference : kernel_defaults {
   static constexpr std::string_view name = "rows_reference";
 
@@ -34,7 +48,7 @@ struct rows_reference : kernel_defaults {
 
 class rows_definition : public same_rank_definition {
 public:
-  using kernels = kernel_list<rows_reference>;
+  using kernels = kernel_list<rows_registers, rows_vectors, rows_reference>;
 
   operator_traits traits() const override { return {.layouts = layout_need::shared}; }
   shape output_shape(std::span<const shape> inputs) const final;
@@ -60,6 +74,8 @@ protected:
 }  // namespace tenslet::detail
 
 #ifndef TENSLET_COMPILED
+#include <tenslet/ops/rows/cpu/vectors.ipp>
 #include <tenslet/ops/rows/definition.ipp>
+#include <tenslet/ops/rows/gpu/registers.ipp>
 #include <tenslet/ops/rows/reference.ipp>
 #endif

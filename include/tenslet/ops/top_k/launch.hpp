@@ -2,6 +2,9 @@
 // them.
 #pragma once
 
+#include <algorithm>
+#include <utility>
+
 #include <tenslet/kernels/top_k/store_arguments.hpp>
 #include <tenslet/ops/top_k/operator.hpp>
 #include <tenslet/plan/launch_builder.hpp>

@@ -35,6 +35,17 @@ private:
   top_k_parameters given_;
 };
 
+struct top_k_radix : kernel_defaults {
+  static constexpr std::string_view name = "top_k_radix";
+  static constexpr suits devices = suits::gpus;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.bytes() > 4 ? "takes elements of up to 32 bits" : "";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct top_k_reference : kernel_defaults {
   static constexpr std::string_view name = "top_k_reference";
 
@@ -43,7 +54,7 @@ struct top_k_reference : kernel_defaults {
 
 struct top_k_operator : top_k_definition {
   using top_k_definition::top_k_definition;
-  using kernels = kernel_list<top_k_reference>;
+  using kernels = kernel_list<top_k_radix, top_k_reference>;
 };
 
 }  // namespace detail
@@ -57,6 +68,7 @@ inline auto top_k(const top_k_parameters& parameters, const epilogue& fused = {}
 }  // namespace tenslet
 
 #ifndef TENSLET_COMPILED
+#include <tenslet/ops/top_k/gpu/radix.ipp>
 #include <tenslet/ops/top_k/operator.ipp>
 #include <tenslet/ops/top_k/reference.ipp>
 #endif

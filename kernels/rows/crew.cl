@@ -1,0 +1,67 @@
+// A crew is the items that share a bundle. This is how they merge their totals.
+//
+// GROUP_SIZE  a power of two
+// ALONG       a crew's items are neighbours, and all lanes merge too; otherwise neighbours have neighbouring
+// bundles
+#pragma once
+
+#include "rows/statistics.cl"
+
+#if ALONG
+typedef float staged;
+#else
+typedef real staged;
+#endif
+
+enum { STAGE_LENGTH = 2 * GROUP_SIZE };
+
+typedef struct {
+  index_t number;
+  int size, member;
+  int distance;  // Between the items of two members.
+  local staged* stage;
+} crew;
+
+// This item's, for crews of 2^size_bits.
+INLINE crew crew_of(int size_bits, local staged* stage) {
+  const int item = (int)get_local_id(0), size = GROUP_SIZE == 1 ? 1 : 1 << size_bits,
+            crews = GROUP_SIZE >> size_bits;
+  if (ALONG) return (crew){item_index() >> size_bits, size, item & (size - 1), 1, stage};
+  return (crew){group_index() * crews + (item & (crews - 1)), size, (item << size_bits) / GROUP_SIZE, crews,
+                stage};
+}
+
+// Leaves the total of all lanes in each.
+INLINE total across_lanes(int kind, total own) {
+#if WIDTH > 1
+#pragma unroll
+  for (int lanes = 1; lanes < WIDTH; lanes *= 2) {
+    const real a = own.first, b = own.second;
+    own = merged(kind, (total){(real)(a.even, a.even), (real)(b.even, b.even)},
+                 (total){(real)(a.odd, a.odd), (real)(b.odd, b.odd)});
+  }
+#endif
+  return own;
+}
+
+INLINE total staged_total(int kind, const local staged* stage, int item) {
+  return (total){(real)stage[item], has_second(kind) ? (real)stage[GROUP_SIZE + item] : (real)0.0f};
+}
+
+// The total of the whole crew, the same to the bit for every member. All items of the group must call it.
+// Each round merges up to 8 totals, since a barrier costs more than a few loads.
+INLINE total shared_total(int kind, total own, crew all) {
+  if (ALONG) own = across_lanes(kind, own);
+  const int item = (int)get_local_id(0);
+  for (int left = all.size, distance = all.distance; GROUP_SIZE > 1 && left > 1; left /= 8, distance *= 8) {
+    const int peers = min(left, 8), first = item & ~((peers - 1) * distance);
+    all.stage[item] = *(const staged*)&own.first;
+    if (has_second(kind)) all.stage[GROUP_SIZE + item] = *(const staged*)&own.second;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = staged_total(kind, all.stage, first);
+    for (int peer = 1; peer < peers; ++peer)
+      own = merged(kind, own, staged_total(kind, all.stage, first + peer * distance));
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  return own;
+}
