@@ -5,6 +5,13 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" tenslet_is_to
 option(TENSLET_BUILD_EXAMPLES "Build the example programs" ${tenslet_is_top_level})
 option(TENSLET_BUILD_TESTS "Build the tests and the benchmark" ${tenslet_is_top_level})
 option(TENSLET_INSTALL "Generate the install and packaging rules" ${tenslet_is_top_level})
+set(TENSLET_EXAMPLES "" CACHE STRING "The folders of examples/ to build; all of them if empty")
+
+set(tenslet_builds_onnx_program OFF)
+if((TENSLET_BUILD_EXAMPLES OR TENSLET_BUILD_TESTS) AND (NOT TENSLET_EXAMPLES OR "onnx" IN_LIST TENSLET_EXAMPLES))
+  set(tenslet_builds_onnx_program ON)
+endif()
+option(TENSLET_ONNX "Build tenslet::onnx, which needs protobuf and protoc" ${tenslet_builds_onnx_program})
 
 find_package(OpenCL 1.2 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
@@ -24,6 +31,9 @@ target_link_libraries(tenslet_header_only INTERFACE OpenCL::OpenCL Boost::header
 
 include(cmake/library.cmake)
 add_library(tenslet::tenslet ALIAS tenslet)
+if(TENSLET_ONNX)
+  include(cmake/onnx.cmake)
+endif()
 
 if(TENSLET_INSTALL)
   include(cmake/install.cmake)

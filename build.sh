@@ -4,6 +4,7 @@ set -euo pipefail
 usage() {
   cat <<'END'
 usage: ./build.sh demo [PHOTO]       turn a JPEG or PNG, or a test chart, into a network input
+       ./build.sh classify [PHOTO]   download a trained ResNet-50, and run it on a JPEG or PNG, or on a cat
        ./build.sh test [ARG...]      build and run the short tests; arguments go to ctest
        ./build.sh long [ARG...]      the same for the long tests
        ./build.sh thorough [ARG...]  wider random sweeps, which are slow without a GPU
@@ -33,6 +34,20 @@ case ${1:-} in
     install_missing "${demo_packages[@]}"
     build_target "$build/demo" tenslet-image -DTENSLET_BUILD_TESTS=OFF -DTENSLET_EXAMPLES=image
     command=("$build/demo/bin/tenslet-image" "${@:2}" --size 640x640 --letterbox --preview "$build/preview.png")
+    echo "${command[*]}" >&2
+    exec "${command[@]}"
+    ;;
+  classify)
+    install_missing "${onnx_packages[@]}" python3-venv
+    files=$build/classify/files
+    if [[ ! -f $files/resnet50.onnx ]]; then
+      python3 -m venv "$files"
+      "$files/bin/pip" install --quiet huggingface_hub onnx safetensors scikit-image
+      "$files/bin/python" "$root/examples/onnx/fetch_resnet.py" "$files"
+    fi
+    build_target "$build/classify" tenslet-onnx -DTENSLET_BUILD_TESTS=OFF -DTENSLET_EXAMPLES=onnx
+    command=("$build/classify/bin/tenslet-onnx" "$files/resnet50.onnx" --labels "$files/labels.txt"
+      --photo "${2:-$files/cat.png}" "${@:3}")
     echo "${command[*]}" >&2
     exec "${command[@]}"
     ;;

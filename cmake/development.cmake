@@ -19,6 +19,9 @@ if(TENSLET_WARNINGS_AS_ERRORS)
 endif()
 add_compile_options(${tenslet_warnings})
 target_compile_options(tenslet PRIVATE ${tenslet_warnings})
+if(TENSLET_ONNX)
+  target_compile_options(tenslet_onnx PRIVATE ${tenslet_warnings})
+endif()
 
 # Optimises `target` unless a build type has been chosen. That doubles its time to build, so it is only for
 # programs that time themselves: elsewhere the device does the work.

@@ -5,17 +5,28 @@ include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/tenslet")
 set(pkgconfig_folder "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
-install(DIRECTORY include/tenslet "${tenslet_generated_include}/tenslet" TYPE INCLUDE)
+install(DIRECTORY include/tenslet "${tenslet_generated_include}/tenslet" TYPE INCLUDE
+  REGEX "/tenslet/onnx(\\.hpp)?$" EXCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/tenslet")
 
 # `cmake --install` needs no build before it.
-install(CODE "
-  if(NOT EXISTS \"$<TARGET_FILE:tenslet>\")
-    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_COMMAND}\"
-      --build \"${CMAKE_BINARY_DIR}\" --target tenslet --config \"$<CONFIG>\")
-  endif()")
+function(tenslet_build_at_install target)
+  install(CODE "
+    if(NOT EXISTS \"$<TARGET_FILE:${target}>\")
+      execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_COMMAND}\"
+        --build \"${CMAKE_BINARY_DIR}\" --target ${target} --config \"$<CONFIG>\")
+    endif()")
+endfunction()
+
+tenslet_build_at_install(tenslet)
 install(TARGETS tenslet tenslet_header_only EXPORT tenslet-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT tenslet-targets NAMESPACE tenslet:: DESTINATION "${package_folder}")
+if(TENSLET_ONNX)
+  tenslet_build_at_install(tenslet_onnx)
+  install(FILES include/tenslet/onnx.hpp DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/tenslet")
+  install(TARGETS tenslet_onnx EXPORT tenslet-onnx-targets)
+  install(EXPORT tenslet-onnx-targets NAMESPACE tenslet:: DESTINATION "${package_folder}")
+endif()
 write_basic_package_version_file(tenslet-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/tenslet-config.cmake "${PROJECT_BINARY_DIR}/tenslet-config-version.cmake"
   DESTINATION "${package_folder}")

@@ -1,6 +1,4 @@
 # A folder NAME with a main.cpp becomes the program tenslet-NAME, unless it has a CMakeLists.txt of its own.
-set(TENSLET_EXAMPLES "" CACHE STRING "The folders of examples/ to build; all of them if empty")
-
 add_subdirectory(common)
 
 tenslet_subfolders(folders main.cpp)

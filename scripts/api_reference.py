@@ -20,8 +20,8 @@ HEADERS = ROOT / "include" / "tenslet"
 PAGE = ROOT / "docs" / "api.md"
 INTRODUCTION = """# API reference
 
-Every public name, by header. `<tenslet/tenslet.hpp>` includes them all. `scripts/api_reference.py` generates
-this page from the headers' comments, so edit those.
+Every public name, by header. `<tenslet/tenslet.hpp>` includes all but `<tenslet/onnx.hpp>`.
+`scripts/api_reference.py` generates this page from the headers' comments, so edit those.
 """
 # Version 16 of the bindings lacks this kind, which its library gives.
 CONCEPT = CursorKind(604)
@@ -142,6 +142,7 @@ def main() -> None:
         "-DTENSLET_COMPILED",
         f"-I{HEADERS.parent}",
         f"-resource-dir={resources}",
+        "-includetenslet/onnx.hpp",
     ]
     unit = Index.create().parse(str(HEADERS / "tenslet.hpp"), flags)
     if unit.diagnostics:

@@ -3,8 +3,9 @@
 
 demo_packages=(g++ cmake ninja-build libboost-dev ocl-icd-opencl-dev pocl-opencl-icd
   libcli11-dev libexif-dev libjpeg-dev libpng-dev)
-test_packages=("${demo_packages[@]}" catch2 git pkgconf opencl-clhpp-headers
-  libonnx-dev libonnx-testdata libprotobuf-dev libopencv-core-dev)
+onnx_packages=("${demo_packages[@]}" libprotobuf-dev protobuf-compiler)
+test_packages=("${onnx_packages[@]}" catch2 git pkgconf opencl-clhpp-headers
+  libopencv-core-dev python3-pip)
 
 # Installs those of the named packages that are missing, and says so first.
 install_missing() {

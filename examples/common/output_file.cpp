@@ -90,4 +90,27 @@ void write_files(const std::vector<output_file>& files) {
   for (auto& [file, made] : regular) made.keep();
 }
 
+void require_distinct(const std::vector<fs::path>& read, const std::vector<fs::path>& written) {
+  std::vector<fs::path> taken = read;
+  for (const fs::path& path : written) {
+    if (path.empty() || (fs::exists(path) && !fs::is_regular_file(path))) continue;
+    for (const fs::path& other : taken) {
+      // `equivalent` knows only files that exist.
+      std::error_code unknown;
+      const auto resolved = [&](const fs::path& each) {
+        return fs::weakly_canonical(fs::absolute(each), unknown);
+      };
+      if (!other.empty() &&
+          (fs::equivalent(path, other, unknown) || (resolved(path) == resolved(other) && !unknown)))
+        throw std::runtime_error("writing " + path.string() + " would replace " + other.string());
+    }
+    taken.push_back(path);
+  }
+}
+
+void flush_standard_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
 }  // namespace examples

@@ -110,6 +110,7 @@ void report(const job& work, const any_tensor& output, double time) {
 }
 
 void convert_image(const options& asked) {
+  examples::require_distinct({asked.input}, {asked.preview, asked.npy});
   const auto [width, height] = asked.size;
   const tensor<f16, bfyx> output(context(), {1, 3, height, width});
   const job work = asked.nv12 ? from_frame(asked, output) : from_photo(asked, output);
@@ -122,9 +123,10 @@ void convert_image(const options& asked) {
   }
   if (!asked.npy.empty())
     files.push_back({asked.npy, examples::npy_bytes("f2", {1, 3, height, width}, read_bytes(output))});
-  examples::write_files(files);
   if (asked.explain) std::puts(work.launch.explain().c_str());
   report(work, output, time);
+  examples::flush_standard_output();
+  examples::write_files(files);
 }
 
 }  // namespace

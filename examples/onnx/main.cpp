@@ -1,19 +1,19 @@
-// tenslet-onnx: runs an ONNX model through a tenslet graph.
+// tenslet-onnx: runs an ONNX model on an OpenCL device.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <fstream>
-#include <numeric>
-#include <random>
 
+#include "classes.hpp"
 #include "common/output_file.hpp"
-#include "photo.hpp"
+#include "inputs.hpp"
+#include "progress_bar.hpp"
 #include "session.hpp"
 
 namespace {
 
-using namespace onnx_import;
+using namespace examples;
+using tenslet::detail::fail;
 
 struct arguments {
   std::string model, output_folder, layout, photo, labels, dot, cache;
@@ -62,62 +62,41 @@ void declare(CLI::App& command, arguments& given) {
       ->check(CLI::IsMember({"fusion", "layouts", "padding", "in-place", "reuse"}));
 }
 
-session_options options_of(const arguments& given) {
+tenslet::model_options options_of(const arguments& given) {
   const auto is_on = [&](const char* pass) { return std::ranges::count(given.passes_off, pass) == 0; };
-  session_options options{
-      given.half, {is_on("fusion"), is_on("layouts"), is_on("padding"), is_on("in-place"), is_on("reuse")}};
+  tenslet::model_options options{
+      .precision = given.half ? tenslet::precision::f16 : tenslet::precision::declared,
+      .passes = {is_on("fusion"), is_on("layouts"), is_on("padding"), is_on("in-place"), is_on("reuse")}};
   if (!given.layout.empty()) options.passes.layout = tenslet::layout_named(given.layout);
   return options;
 }
 
-std::vector<feed> random_feeds(const model_file& file, std::int64_t batch) {
-  std::vector<feed> feeds;
-  std::mt19937 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): timings should repeat.
-  std::uniform_real_distribution<float> spread(-2, 2);
-  for (const typed_shape& input : declared_inputs(file, batch)) {
-    if (std::ranges::count(input.extents, -1) > 0)
-      fail("the input '", input.name, "' has a symbolic size besides its batch; use --input");
-    array values(input.type, input.extents);
-    for (std::size_t index = 0; index < values.size(); ++index) values.set(index, spread(random));
-    feeds.push_back({input, std::move(values)});
-  }
-  return feeds;
+std::vector<tenslet::onnx_tensor> inputs_of(const arguments& given, const tenslet::onnx_model& model,
+                                            const tenslet::context& device) {
+  if (given.batch > 0) return random_inputs(device, model, given.batch);
+  if (!given.photo.empty()) return {photo_input(device, model, given.photo, given.preprocessing)};
+  std::vector<tenslet::onnx_tensor> tensors;
+  tensors.reserve(given.inputs.size());
+  for (const std::string& path : given.inputs) tensors.push_back(tenslet::onnx_tensor::load(path));
+  return tensors;
 }
 
-std::vector<feed> feeds_of(const arguments& given, const model_file& file, const tenslet::context& device) {
-  if (given.batch > 0) return random_feeds(file, given.batch);
-  if (given.photo.empty()) return read_inputs(file, given.inputs);
-  return match_inputs(file,
-                      {photo_as_input(device, given.photo, declared_inputs(file, 1), given.preprocessing)});
+/// The bar stays until the first run has ended, since some drivers finish their kernels only then.
+session build_and_run(const arguments& given, const tenslet::onnx_model& model,
+                      const tenslet::context& device, tenslet::model_options options) {
+  progress_bar bar;
+  options.progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };
+  session built(device, model, inputs_of(given, model, device), options);
+  built.run();
+  device.finish();
+  return built;
 }
 
-std::vector<std::string> read_labels(const std::string& path) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  std::vector<std::string> labels;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-    if (line.ends_with('\r')) line.pop_back();
-    if (line.find('\0') != std::string::npos) fail(path, ": the labels must be UTF-8 text");
-    labels.push_back(line);
-  }
-  return labels;
-}
-
-void print_top_classes(const array& output, std::size_t count, const std::vector<std::string>& labels) {
-  std::vector<float> scores = output.floats();
-  if (output.extents().size() > 1 && !scores.empty())
-    scores.resize(scores.size() / static_cast<std::size_t>(output.extents()[0]));
-  std::vector<std::size_t> classes(scores.size());
-  std::iota(classes.begin(), classes.end(), 0);
-  std::ranges::stable_sort(classes, std::greater{}, [&](std::size_t each) {
-    return std::isnan(scores[each]) ? -INFINITY : scores[each];
-  });
-  classes.resize(std::min(count, classes.size()));
-  for (const std::size_t each : classes) {
-    std::printf("class %4zu  %9.4f  %s\n", each, static_cast<double>(scores[each]),
-                each < labels.size() ? labels[each].c_str() : "");
-  }
+void print_classes(const arguments& given, const session& model, const std::vector<std::string>& labels) {
+  const std::vector<float> scores = class_scores(model.outputs()[0], model.network().outputs()[0].extents);
+  if (!given.labels.empty() && labels.size() != scores.size())
+    fail(given.labels, " has ", labels.size(), " labels, but the model has ", scores.size(), " classes");
+  std::fputs(best_classes(scores, given.top > 0 ? given.top : 5, labels).c_str(), stdout);
 }
 
 /// The median of five batches of back-to-back runs, each of about 50 ms.
@@ -146,43 +125,48 @@ void print_times(const session& model, const tenslet::context& device) {
               static_cast<double>(model.network().live_bytes()) / 1e6);
 }
 
-/// Writes the outputs into `folder` together with `files`, so that a failure leaves none of either.
-void write_outputs(const std::vector<named_array>& outputs, const std::filesystem::path& folder,
-                   std::vector<examples::output_file> files) {
-  std::string listing;
-  for (std::size_t number = 0; number < outputs.size(); ++number) {
-    const std::filesystem::path path = folder / tenslet::detail::text("output_", number, ".pb");
-    files.push_back({path, tensor_bytes(outputs[number])});
-    const array& values = outputs[number].values;
-    tenslet::detail::append(listing, path.string(), ": ", type_name(values.type()), ' ', values.extents(),
-                            '\n');
-  }
-  std::filesystem::create_directories(folder);
-  examples::write_files(files);
-  std::fputs(listing.c_str(), stdout);
+/// One for each of the model's outputs, or none.
+std::vector<std::filesystem::path> output_paths(const arguments& given, const tenslet::onnx_model& model) {
+  if (given.output_folder.empty() && (given.batch > 0 || !given.photo.empty())) return {};
+  const std::filesystem::path folder = given.output_folder.empty() ? "." : given.output_folder;
+  std::vector<std::filesystem::path> paths;
+  while (paths.size() < model.outputs().size())
+    paths.push_back(folder / tenslet::detail::text("output_", paths.size(), ".pb"));
+  return paths;
 }
 
 void run(const arguments& given) {
-  const session_options options = options_of(given);
-  const model_file file = read_model(given.model);
-  const std::vector<std::string> labels = read_labels(given.labels);
+  const tenslet::model_options options = options_of(given);
+  const tenslet::onnx_model file = tenslet::onnx_model::load(given.model);
+  const std::vector<std::string> labels =
+      given.labels.empty() ? std::vector<std::string>{} : read_labels(given.labels);
+  const std::vector<std::filesystem::path> paths = output_paths(given, file);
+  std::vector<std::filesystem::path> read{given.model, given.photo, given.labels}, written = paths;
+  read.insert(read.end(), given.inputs.begin(), given.inputs.end());
+  read.insert(read.end(), file.weight_files().begin(), file.weight_files().end());
+  written.emplace_back(given.dot);
+  require_distinct(read, written);
+
   const tenslet::context device;
   if (!given.cache.empty()) device.use_disk_cache(given.cache);
-  const session model(device, file, feeds_of(given, file, device), options);
+  const session model = build_and_run(given, file, device, options);
   if (given.plan) std::fputs(model.network().plan().c_str(), stdout);
-
-  model.run();
-  const std::vector<named_array> outputs = model.read_outputs();
-  if (given.top > 0 || !given.photo.empty())
-    print_top_classes(outputs[0].values, given.top > 0 ? given.top : 5, labels);
+  if (given.top > 0 || !given.photo.empty()) print_classes(given, model, labels);
   if (given.times) print_times(model, device);
 
+  std::vector<output_file> files;
+  for (const tenslet::onnx_tensor& output :
+       paths.empty() ? std::vector<tenslet::onnx_tensor>{} : model.read_outputs()) {
+    files.push_back({paths[files.size()], output.serialized()});
+    std::puts(
+        tenslet::detail::text(files.back().path.string(), ": ", name_of(output.type), ' ', output.extents)
+            .c_str());
+  }
+  if (!given.dot.empty()) files.push_back({given.dot, model.network().dot()});
   // Files come last, so that no failure can follow them.
-  std::vector<examples::output_file> drawing;
-  if (!given.dot.empty()) drawing.push_back({given.dot, model.network().dot()});
-  const bool has_own_inputs = given.batch > 0 || !given.photo.empty();
-  if (given.output_folder.empty() && has_own_inputs) return examples::write_files(drawing);
-  write_outputs(outputs, given.output_folder.empty() ? "." : given.output_folder, std::move(drawing));
+  flush_standard_output();
+  if (!paths.empty()) std::filesystem::create_directories(paths[0].parent_path());
+  write_files(files);
 }
 
 }  // namespace

@@ -1,86 +1,93 @@
 #!/usr/bin/env python3
-"""Holds tenslet-onnx to ONNX Runtime on real networks. Needs torch, torchvision, timm, onnx, onnxscript,
-onnxruntime and scikit-image. TENSLET_DEVICE chooses the device."""
+"""Holds tenslet-onnx to ONNX Runtime on real networks. Needs torch, torchvision, timm, transformers, onnx,
+onnxscript, onnxruntime and scikit-image. TENSLET_DEVICE chooses the device."""
 
 import argparse
+import contextlib
+import io
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
-import skimage.data
-from networks import INPUT_SHAPES, TRAINED, exported
+import torch
+from architectures import ARCHITECTURES, PHOTOS, photo
+from networks import TRAINED, exported
 from numpy.typing import NDArray
-from PIL import Image
 from program import Program
 
-# These come with scikit-image.
-PHOTOS = ["chelsea.png", "coffee.png", "astronaut.png", "rocket.jpg", "motorcycle_left.png"]
-MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
+# An exporter of PyTorch's, and an opset. Norms are spelt out up to 16, GELU up to 19 and attention up to 22.
+EXPORTS = ["script-16", "script-20", "dynamo-18", "dynamo-23"]
 
-# Of the output's range. f16 keeps 11 bits, and up to a hundred layers round to it.
+# Of an output's range. f16 keeps 11 bits, and up to a hundred layers round to it.
 ALLOWED = {"f32": 1e-4, "f16": 2e-2}
 
 
-def reference(model: Path, image: NDArray[np.float32]) -> NDArray[np.float32]:
+def reference(model: Path, inputs: list[NDArray[Any]]) -> list[NDArray[Any]]:
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-    return np.asarray(session.run(None, {"image": image})[0])
+    names = [each.name for each in session.get_inputs()]
+    return list(session.run(None, dict(zip(names, inputs, strict=True))))
 
 
-def prepared_photo(path: Path) -> NDArray[np.float32]:
-    photo = Image.open(path).convert("RGB")
-    side = round(0.875 * min(photo.size))
-    left, top = (photo.width - side) // 2, (photo.height - side) // 2
-    centre = photo.crop((left, top, left + side, top + side)).resize((224, 224), Image.Resampling.BICUBIC)
-    return np.asarray(((np.asarray(centre) / 255 - MEAN) / DEVIATION).transpose(2, 0, 1)[None], np.float32)
+def export(name: str, form: str, folder: Path) -> tuple[Path, list[NDArray[Any]]]:
+    """The architecture's file and its inputs. They are made unless they are in `folder`."""
+    path, inputs = folder / f"{name}-{form}.onnx", folder / f"{name}.npz"
+    if not path.exists():
+        torch.manual_seed(0)
+        subject = ARCHITECTURES[name]()
+        np.savez(inputs, *(each.numpy() for each in subject.inputs))
+        exporter, opset = form.split("-")
+        with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+            warnings.simplefilter("ignore")
+            network, dynamo = subject.network.eval(), exporter == "dynamo"
+            torch.onnx.export(network, subject.inputs, path, opset_version=int(opset), dynamo=dynamo)
+    return path, list(np.load(inputs).values())
 
 
-def top_five(scores: NDArray[np.float32]) -> list[int]:
-    return [int(number) for number in np.argsort(-scores[0])[:5]]
+def check_network(program: Program, model: Path, inputs: list[NDArray[Any]], precision: str) -> bool:
+    try:
+        found = program.run(model, inputs, *(["--f16"] if precision == "f16" else []))
+    except RuntimeError as refusal:
+        print(f"{model.stem:28} {precision}: {refusal}", flush=True)
+        return False
+    pairs = list(zip(found, reference(model, inputs), strict=True))
+    share = np.max([np.abs(ours - theirs).max() / np.ptp(theirs) for ours, theirs in pairs])
+    print(f"{model.stem:28} {precision}: off by {share:.1e} of the range", flush=True)
+    return all(ours.shape == theirs.shape for ours, theirs in pairs) and bool(share <= ALLOWED[precision])
 
 
-def check_photo(program: Program, model: Path, name: str) -> bool:
-    """The same pixels give the same five. From the file, with tenslet's own resize, the best is the same."""
-    path = Path(skimage.data.data_dir) / name
-    image = prepared_photo(path)
-    wanted, found = top_five(reference(model, image)), top_five(program.run(model, image))
-    from_file = [int(line.split()[1]) for line in program.call(model, "--photo", path).splitlines()]
-    print(f"{name:22} ONNX Runtime {wanted}, tenslet {found}, with --photo {from_file}", flush=True)
-    return found == wanted and from_file[0] == wanted[0]
-
-
-def check_network(program: Program, name: str, model: Path, precision: str) -> bool:
-    image = np.random.default_rng(0).standard_normal((2, *INPUT_SHAPES[name]), np.float32)
-    wanted = reference(model, image)
-    found = program.run(model, image, *(["--f16"] if precision == "f16" else []))
-    share = float(np.abs(found - wanted).max() / np.ptp(wanted))
-    print(f"{model.name:28} {precision}: off by {share:.1e} of the range", flush=True)
-    return found.shape == wanted.shape and share <= ALLOWED[precision]
+def check_photo(program: Program, model: Path, path: Path) -> bool:
+    """From the file, tenslet gives the five classes that torchvision and ONNX Runtime give."""
+    wanted = np.argsort(-reference(model, [photo(path).numpy()])[0][0])[:5].tolist()
+    found = [int(line.split()[1]) for line in program.call(model, "--photo", path).splitlines()]
+    print(f"{path.name:28} ONNX Runtime {wanted}, tenslet {found}", flush=True)
+    return bool(found == wanted)
 
 
 def main() -> int:
+    subjects = [*ARCHITECTURES, "photos"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="tenslet-onnx")
     parser.add_argument("folder", type=Path, help="where the models are exported to, unless they are there")
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--only", choices=["photos", "networks"], help=f"the photos need {TRAINED}")
-    parser.add_argument("--exporters", nargs="+", choices=["script", "dynamo"], default=["script", "dynamo"])
+    parser.add_argument("--only", nargs="+", choices=subjects, default=subjects)
+    parser.add_argument("--exports", nargs="+", choices=EXPORTS, default=EXPORTS)
+    parser.add_argument("--precisions", nargs="*", choices=ALLOWED, default=list(ALLOWED))
     given = parser.parse_args()
     program = Program(given.program.resolve(), given.folder)
+    given.folder.mkdir(parents=True, exist_ok=True)
 
-    with ThreadPoolExecutor(given.jobs) as pool:
-        checks = []
-        for name in ["resnet50", "mobilenet_v2", "unet"] if given.only != "photos" else []:
-            for exporter in given.exporters:
-                model = exported(name, given.folder, dynamo=exporter == "dynamo")
-                checks += [pool.submit(check_network, program, name, model, each) for each in ALLOWED]
-        if given.only != "networks":
-            model = exported(TRAINED, given.folder)
-            checks += [pool.submit(check_photo, program, model, name) for name in PHOTOS]
-    failures = sum(not each.result() for each in checks)
-    print(f"{failures} of {len(checks)} checks failed")
-    return int(failures > 0)
+    passed = []
+    for name in given.only:
+        if name == "photos":
+            passed += [check_photo(program, exported(TRAINED, given.folder), path) for path in PHOTOS]
+            continue
+        for form in given.exports:
+            model, inputs = export(name, form, given.folder)
+            passed += [check_network(program, model, inputs, each) for each in given.precisions]
+    print(f"{passed.count(False)} of {len(passed)} checks failed")
+    return int(not all(passed))
 
 
 if __name__ == "__main__":

@@ -54,18 +54,22 @@ class UNet(nn.Module):
         return self.head(image)
 
 
-def with_random_weights(name: str) -> nn.Module:
-    """The network with seeded weights, and batch norms fitted to noise so that no layer dies or explodes."""
-    torch.manual_seed(0)
-    network = UNet() if name == "unet" else torchvision.models.get_model(name)
+def with_fitted_norms(network: nn.Module, images: torch.Tensor) -> nn.Module:
+    """The network with random batch norms, fitted to the images so that no layer dies or explodes."""
     for layer in network.modules():
-        if isinstance(layer, nn.BatchNorm2d):
+        if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
             layer.momentum = 1.0
             nn.init.uniform_(layer.weight, 0.2, 0.6)
             nn.init.uniform_(layer.bias, -0.2, 0.4)
     with torch.no_grad():
-        network.train()(torch.randn(2, 3, 96, 96))
+        network.train()(images)
     return network.eval()
+
+
+def with_random_weights(name: str) -> nn.Module:
+    torch.manual_seed(0)
+    network = UNet() if name == "unet" else torchvision.models.get_model(name)
+    return with_fitted_norms(network, torch.randn(2, 3, 96, 96))
 
 
 def with_trained_weights() -> nn.Module:

@@ -5,8 +5,8 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import onnx
 from numpy.typing import NDArray
 
@@ -31,12 +31,15 @@ class Program:
             raise RuntimeError(finished.stderr.strip() or f"{self.path} ended with {finished.returncode}")
         return finished.stdout
 
-    def run(self, model: Path, image: NDArray[np.float32], *arguments: str) -> NDArray[np.float32]:
+    def run(self, model: Path, inputs: list[NDArray[Any]], *arguments: str) -> list[NDArray[Any]]:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            onnx.save_tensor(onnx.numpy_helper.from_array(image), folder / "input.pb")
-            self.call(model, "--input", folder / "input.pb", "--output-dir", folder, *arguments)
-            return onnx.numpy_helper.to_array(onnx.load_tensor(folder / "output_0.pb"))
+            for number, values in enumerate(inputs):
+                onnx.save_tensor(onnx.numpy_helper.from_array(values), folder / f"input_{number}.pb")
+            given = [f"--input={folder}/input_{number}.pb" for number in range(len(inputs))]
+            self.call(model, *given, "--output-dir", folder, *arguments)
+            paths = [folder / f"output_{number}.pb" for number in range(len(list(folder.glob("output_*"))))]
+            return [onnx.numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
 
     def time(self, model: Path, batch: int, *arguments: str) -> Timing:
         summary = self.call(model, "--random", str(batch), "--times", *arguments).splitlines()[-1]

@@ -1,15 +1,19 @@
 if(NOT TARGET tenslet-onnx)
-  message(STATUS "test_onnx is not built: TENSLET_EXAMPLES leaves out onnx")
+  message(STATUS "test_onnx is not built, since tenslet-onnx is not")
   return()
 endif()
 
-find_path(TENSLET_ONNX_TEST_DATA node/test_relu PATHS /usr/share/libonnx-testdata/data REQUIRED
-          DOC "ONNX's own cases, from the package libonnx-testdata")
+set(cases "${CMAKE_CURRENT_BINARY_DIR}/cases-1.21")
+add_test(NAME onnx_cases COMMAND "${PROJECT_SOURCE_DIR}/scripts/onnx_cases.sh" "${cases}")
+set_tests_properties(onnx_cases PROPERTIES FIXTURES_SETUP onnx_cases LABELS "onnx;long")
 
-tenslet_add_test(onnx LIBRARIES onnx_import)
-target_compile_definitions(test_onnx PRIVATE ONNX_TEST_DATA="${TENSLET_ONNX_TEST_DATA}"
+tenslet_add_test(onnx LIBRARIES onnx_session)
+target_compile_definitions(test_onnx PRIVATE ONNX_TEST_DATA="${cases}"
                                              EXPORTED_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/exported"
-                                             ONNX_PROGRAM="$<TARGET_FILE:tenslet-onnx>")
-# Its hundreds of programs run on tiny tensors, and the operators' own tests cover optimised code.
-set_tests_properties(onnx_long PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+                                             ONNX_PROGRAM="$<TARGET_FILE:tenslet-onnx>"
+                                             PROTOC="$<TARGET_FILE:protobuf::protoc>"
+                                             ONNX_SOURCES="${PROJECT_SOURCE_DIR}/include/tenslet/onnx")
+set_tests_properties(onnx_long onnx_thorough PROPERTIES FIXTURES_REQUIRED onnx_cases)
+# Their hundreds of programs run on tiny tensors, and the operators' own tests cover optimised code.
+set_tests_properties(onnx onnx_long onnx_thorough PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 add_dependencies(test_onnx tenslet-onnx)

@@ -1,81 +1,84 @@
 // tenslet-onnx as its users meet it: files in, files out, and one line for each thing that can be wrong.
-#include <google/protobuf/text_format.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
 
 #include "example_files/scratch_folder.hpp"
-#include "files.hpp"
-#include "support/catch.hpp"
+#include "sketch.hpp"
 #include "support/driver_list.hpp"
 
-namespace program_tests {
+namespace onnx_tests {
 namespace {
 
-using namespace onnx_import;
-using Catch::Matchers::ContainsSubstring;
-
-/// y = relu(x * w) on a symbolic batch, with w in another file and a flattening whose shape is computed.
+/// y = relu(x * w) on a symbolic batch, with w in another file, a local function, and a flattening whose
+/// shape is computed.
 constexpr const char* sound_model = R"(
   ir_version: 11
-  opset_import { version: 25 }
+  opset_import { version: 29 }
   graph {
     node { op_type: "Conv" name: "conv" input: ["x", "w"] output: "sums" }
-    node { op_type: "Relu" name: "gate" input: "sums" output: "gated" }
-    node { op_type: "Shape" input: "gated" output: "count" attribute { name: "end" type: INT i: 1 } }
+    node { op_type: "Gate" domain: "local" input: "sums" output: "gated" }
+    node { op_type: "Shape" input: "gated" output: "count" attribute { name: "end" i: 1 } }
     node { op_type: "Clip" input: ["count", "rest"] output: "batch" }
-    node { op_type: "Concat" input: ["batch", "rest"] output: "flat" attribute { name: "axis" type: INT i: 0 } }
+    node { op_type: "Concat" input: ["batch", "rest"] output: "flat" attribute { name: "axis" type: 2 } }
     node { op_type: "Reshape" input: ["gated", "flat"] output: "y" }
-    initializer { name: "w" data_type: 1 dims: [1, 1, 2] data_location: EXTERNAL
+    initializer { name: "w" data_type: 1 dims: [1, 1, 2] data_location: 1
                   external_data { key: "location" value: "weights.bin" } external_data { key: "offset" value: "4" } }
     initializer { name: "rest" data_type: 7 dims: 1 int64_data: -1 }
     input { name: "x" type { tensor_type { elem_type: 1
             shape { dim { dim_param: "batch" } dim { dim_value: 1 } dim { dim_value: 3 } } } } }
     output { name: "y" }
+  }
+  functions {
+    name: "Gate" domain: "local" input: "x" output: "y" attribute_proto { name: "slope" f: 0 }
+    node { op_type: "LeakyRelu" name: "gate" input: "x" output: "y" attribute { name: "alpha" ref_attr_name: "slope" } }
   })";
 
 class workplace : public scratch_folder {
 public:
   workplace() {
-    const std::array<float, 3> weights{0, 1, 10};
-    write("weights.bin", {reinterpret_cast<const char*>(weights.data()), sizeof(weights)});
-    array values(onnx::TensorProto::FLOAT, {2, 1, 3});
-    for (std::size_t index = 0; index < 6; ++index) values.set(index, index == 5 ? -1.0L : index);
-    write("x.pb", tensor_bytes({"", values}));
+    write("weights.bin", array::of_reals(element::f32, {3}, {0, 1, 10}).bytes());
+    write("x.pb", tensor_of("", data_type::f32, {2, 1, 3}, {0, 1, 2, 3, 4, -1}).serialized());
+    save();
   }
 
   std::filesystem::path path(std::string_view name) const { return *this / name; }
-  onnx::NodeProto& node(int number) { return *model.mutable_graph()->mutable_node(number); }
-  onnx::TensorProto& weights() { return *model.mutable_graph()->mutable_initializer(0); }
 
-  /// Runs on `model`, cut to at most `bytes`. Returns the exit status, which a crash does not have.
-  int run(const std::string& arguments = "--input x.pb", std::size_t bytes = std::string::npos) const {
-    write("model.onnx", model.SerializeAsString().substr(0, bytes));
-    const std::string command = "cd '" + path("").string() + "' && exec '" ONNX_PROGRAM "' model.onnx " +
-                                arguments + " --output-dir results >printed 2>errors";
-    support::restore_driver_list();
-    const int status = std::system(command.c_str());
-    REQUIRE(WIFEXITED(status));
-    return WEXITSTATUS(status);
+  /// Replaces the first `old` in the model's text.
+  void change(std::string_view old, std::string_view replacement) {
+    REQUIRE(text_.find(old) != std::string::npos);
+    text_.replace(text_.find(old), old.size(), replacement);
+    save();
   }
 
-  std::string refusal(const std::string& arguments = "--input x.pb",
-                      std::size_t bytes = std::string::npos) const {
-    CHECK(run(arguments, bytes) == 1);
+  /// Returns the exit status.
+  int run(const std::string& arguments = "--input x.pb") const {
+    return shell("'" ONNX_PROGRAM "' >printed 2>errors model.onnx --output-dir results " + arguments);
+  }
+
+  std::string refusal(const std::string& arguments = "--input x.pb") const {
+    CHECK(run(arguments) == 1);
     CHECK_FALSE(exists(path("results")));
     std::string message = read("errors");
     CHECK(std::ranges::count(message, '\n') == 1);
     return message;
   }
 
-  onnx::ModelProto model = parsed(sound_model);
-
 private:
-  static onnx::ModelProto parsed(const char* words) {
-    onnx::ModelProto message;
-    REQUIRE(google::protobuf::TextFormat::ParseFromString(words, &message));
-    return message;
+  int shell(const std::string& command) const {
+    support::restore_driver_list();
+    const int status = std::system(("cd '" + path("").string() + "' && exec " + command).c_str());
+    REQUIRE(WIFEXITED(status));
+    return WEXITSTATUS(status);
   }
+
+  void save() const {
+    write("model.txt", text_);
+    REQUIRE(shell("'" PROTOC "' '-I" ONNX_SOURCES
+                  "' --encode=tenslet.onnx_file.Model file.proto <model.txt >model.onnx") == 0);
+  }
+
+  std::string text_ = sound_model;
 };
 
 }  // namespace
@@ -84,81 +87,88 @@ TEST_CASE("tenslet-onnx writes the model's own shapes and types, and its reports
   const workplace here;
   here.write("labels.txt",
              "\xef\xbb\xbf"
-             "first\r\nsecond\r\n");
+             "first\r\nsecond\r\n\r\n");
   REQUIRE(here.run("--input x.pb --f16 --layout b_fs_yx_fsv16 --plan --times --dot plan.dot --top 2 --labels "
                    "labels.txt") == 0);
-  const auto [name, values] = read_tensor(here.path("results/output_0.pb"));
-  CHECK(name == "y");
-  CHECK(values.type() == onnx::TensorProto::FLOAT);
-  CHECK(values.extents() == dimensions{2, 2});
-  CHECK(values.floats() == std::vector{10.0F, 21.0F, 43.0F, 0.0F});
-  CHECK_THAT(here.read("printed"), ContainsSubstring("conv + gate: convolution | relu") &&
+  const onnx_tensor result = onnx_tensor::load(here.path("results/output_0.pb"));
+  CHECK(result.name == "y");
+  CHECK(result.type == data_type::f32);
+  CHECK(result.extents == onnx_shape{2, 2});
+  CHECK(numbers_of(result) == numbers{10, 21, 43, 0});
+  CHECK_THAT(here.read("printed"), ContainsSubstring("convolution | leaky_relu") &&
                                        ContainsSubstring("f16 b_fs_yx_fsv16") &&
                                        ContainsSubstring("21.0000  second\nclass    0    10.0000  first\n") &&
                                        ContainsSubstring("ms a run"));
   CHECK_THAT(here.read("plan.dot"), ContainsSubstring("digraph"));
 }
 
+TEST_CASE("a model loads from bytes, and every shorter part of them is refused") {
+  const workplace here;
+  const std::string file = here.read("model.onnx");
+  const std::span bytes = std::as_bytes(std::span(file));
+  CHECK(tenslet::onnx_model::load(bytes, here.path("")).inputs().at(0).extents == onnx_shape{-1, 1, 3});
+  CHECK_THROWS_WITH(tenslet::onnx_model::load(bytes),
+                    ContainsSubstring("'weights.bin', so loading needs the folder"));
+  for (std::size_t length = 0; length < bytes.size(); ++length)
+    CHECK_THROWS_AS(tenslet::onnx_model::load(bytes.first(length), here.path("")), tenslet::invalid_request);
+}
+
 TEST_CASE("an unsupported or damaged model gets one line that names the cause") {
   workplace here;
-  SECTION("an operator") {
-    here.node(1).set_op_type("LSTM");
-    here.node(1).set_name("two\nlines");
-    CHECK_THAT(here.refusal(),
-               ContainsSubstring("LSTM node 'two lines': the operator LSTM is not supported"));
-  }
-  SECTION("a domain") {
-    here.node(1).set_domain("com.example");
-    CHECK_THAT(here.refusal(), ContainsSubstring("Relu node 'gate': operators of the domain com.example"));
-  }
-  SECTION("an opset") {
-    here.model.mutable_opset_import(0)->set_version(26);
-    CHECK_THAT(here.refusal(), ContainsSubstring("model.onnx: opset 26"));
-  }
-  SECTION("a file that is cut off") {
-    for (std::size_t bytes = 0; bytes < here.model.ByteSizeLong(); bytes += 23)
-      CHECK_THAT(here.refusal("--input x.pb", bytes),
-                 ContainsSubstring("model.onnx: ") && ContainsSubstring("damaged"));
-  }
-  SECTION("a cycle") {
-    here.node(0).set_input(0, "gated");
-    CHECK_THAT(here.refusal(), ContainsSubstring("Conv node 'conv': the tensor 'gated' is used before"));
-  }
-  SECTION("shapes that do not fit") {
-    here.weights().set_dims(1, 2);
-    here.weights().set_dims(2, 1);
-    CHECK_THAT(here.refusal(), ContainsSubstring("Conv node 'conv'") && ContainsSubstring("read 2 features"));
-  }
-  SECTION("weights of an absurd size") {
-    here.weights().set_dims(0, std::int64_t{1} << 40);
-    CHECK_THAT(here.refusal(), ContainsSubstring("tensor 'w'") && ContainsSubstring("passes the limit"));
-  }
-  SECTION("weights that are cut off, missing or elsewhere") {
-    here.write("weights.bin", "12345678");
-    CHECK_THAT(here.refusal(), ContainsSubstring("weights.bin is cut off"));
-    remove(here.path("weights.bin"));
-    CHECK_THAT(here.refusal(), ContainsSubstring("weights.bin: No such file"));
-    here.weights().mutable_external_data(0)->set_value("../weights.bin");
-    CHECK_THAT(here.refusal(), ContainsSubstring("is not inside the model's folder"));
-  }
+  const auto [old, replacement, message] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("Conv" name: "conv")", R"("Det" name: "two\nlines")", "the operator Det (node 'two lines')"},
+      {R"(domain: "local")", R"(domain: "com.example")", "the operator Gate of the domain com.example"},
+      {"version: 29", "version: 30", "model.onnx: this model needs what tenslet lacks: opset 30"},
+      {R"(["x", "w"])", R"(["z", "w"])", "Conv node 'conv' needs the tensor 'z', which nothing defines"},
+      {R"("LeakyRelu")", R"("Gate" domain: "local")", "the function Gate calls itself"},
+      {"[1, 1, 2]", "[1, 2, 1]", "read 2 features"},
+      {"[1, 1, 2]", "[1099511627776, 1, 2]", "tensor 'w': the shape {1099511627776, 1, 2} passes the limit"},
+      {R"(value: "4")", R"(value: "5")", "weights.bin is cut off"},
+      {"weights.bin", "lost.bin", "lost.bin: No such file"},
+      {"weights.bin", "../weights.bin", "is not inside the model's folder"},
+  }));
+  here.change(old, replacement);
+  CHECK_THAT(here.refusal(), ContainsSubstring(message));
+}
+
+TEST_CASE("a file that is cut off or too large is refused") {
+  const workplace here;
+  resize_file(here.path("model.onnx"), 100);
+  CHECK_THAT(here.refusal(), ContainsSubstring("model.onnx: not an ONNX model, or a damaged one"));
+  resize_file(here.path("model.onnx"), std::uintmax_t{3} << 30U);
+  CHECK_THAT(here.refusal(), ContainsSubstring("pass the limit of 2 GiB"));
 }
 
 TEST_CASE("wrong inputs and options get one line too") {
   const workplace here;
-  here.write("long.pb", tensor_bytes({"x", array(onnx::TensorProto::FLOAT, {2, 1, 4})}));
+  here.write("long.pb", tensor_of("x", data_type::f32, {2, 1, 4}, numbers(8)).serialized());
+  here.write("bytes.pb", tensor_of("x", data_type::u8, {2, 1, 3}, numbers(6)).serialized());
   here.write("cut.pb", here.read("x.pb").substr(0, 15));
-  CHECK_THAT(here.refusal(""), ContainsSubstring("the input 'x' is missing"));
-  CHECK_THAT(here.refusal("--input x.pb --input x.pb"), ContainsSubstring("takes 1 inputs, not 2"));
-  CHECK_THAT(here.refusal("--input long.pb"),
-             ContainsSubstring("'x' must be FLOAT {-1, 1, 3}, not FLOAT {2, 1, 4}"));
-  CHECK_THAT(here.refusal("--input cut.pb"), ContainsSubstring("cut.pb: not an ONNX tensor"));
-  CHECK_THAT(here.refusal("--input x.pb --layout nchw"), ContainsSubstring("nchw"));
-  CHECK_THAT(here.refusal("--photo x.pb"), ContainsSubstring("a photo needs a model"));
+  here.write("three.txt", "a\nb\nc\n");
+  here.write("empty.txt", "");
+  const auto [arguments, message] = GENERATE(table<std::string, std::string>({
+      {"", "the input 'x' is missing"},
+      {"--input x.pb --input x.pb", "takes 1 inputs, not 2"},
+      {"--input long.pb", "'x' must be FLOAT {-1, 1, 3}, not FLOAT {2, 1, 4}"},
+      {"--input bytes.pb", "not UINT8 {2, 1, 3}"},
+      {"--input cut.pb", "cut.pb: not an ONNX tensor"},
+      {"--input x.pb --layout nchw", "nchw"},
+      {"--photo x.pb", "a photo needs a model"},
+      {"--photo x.pb --mean 123.675,116.28,103.53 --std 58.4,57.1,57.4", "on the scale of 0 to 1"},
+      {"--photo x.pb --mean nan,0,0", "on the scale of 0 to 1"},
+      {"--input x.pb --top 1 --labels three.txt", "three.txt has 3 labels, but the model has 2 classes"},
+      {"--input x.pb --top 1 --labels empty.txt", "empty.txt has 0 labels"},
+      {"--input x.pb --dot ./model.onnx", "would replace model.onnx"},
+      {"--input x.pb --dot weights.bin", "would replace weights.bin"},
+      {"--input x.pb --dot results/output_0.pb", "would replace results/output_0.pb"},
+      {"--input x.pb >/dev/full", "cannot write to standard output"},
+  }));
+  CHECK_THAT(here.refusal(arguments), ContainsSubstring(message));
 }
 
 TEST_CASE("an output that cannot be written leaves the other files as they were") {
   workplace here;
-  here.model.mutable_graph()->add_output()->set_name("gated");
+  here.change(R"(output { name: "y" })", R"(output { name: "y" } output { name: "gated" })");
   create_directories(here.path("results/output_1.pb"));
   here.write("results/output_0.pb", "old");
   CHECK(here.run("--input x.pb --dot plan.dot") == 1);
@@ -167,4 +177,4 @@ TEST_CASE("an output that cannot be written leaves the other files as they were"
   CHECK_FALSE(exists(here.path("plan.dot")));
 }
 
-}  // namespace program_tests
+}  // namespace onnx_tests

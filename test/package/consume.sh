@@ -36,6 +36,13 @@ case $1 in
     install_from "$2"
     build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/prefix"
     ;;
+  onnx_component)
+    install_from "$2"
+    if grep -ri protobuf prefix/include; then exit 1; fi
+    cp "$root/test/onnx/exported/script/model.onnx" .
+    mv consumer/onnx.cpp consumer/main.cpp
+    build_with_cmake -DCMAKE_PREFIX_PATH="$scratch/prefix" -DTENSLET_COMPONENTS=onnx -DTENSLET_TARGET=tenslet::onnx
+    ;;
   pkg_config)
     install_from "$2"
     for package in tenslet tenslet-compiled; do

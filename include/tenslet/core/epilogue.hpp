@@ -25,6 +25,8 @@ struct buffer;
 struct bound_tensor {
   tenslet::descriptor descriptor{};
   std::shared_ptr<const buffer> storage{};
+  /// Nothing writes it again, so what one plan derives from it can serve another.
+  bool is_frozen = false;
 };
 
 }  // namespace detail

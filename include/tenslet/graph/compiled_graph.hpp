@@ -23,6 +23,7 @@ namespace detail {
 struct graph_ports;
 struct graph_state;
 struct network;
+struct progress_report;
 
 }  // namespace detail
 
@@ -57,7 +58,8 @@ public:
 
 private:
   friend class graph;
-  compiled_graph(const context& device, detail::network net, const detail::graph_ports& ports);
+  compiled_graph(const context& device, detail::network net, const detail::graph_ports& ports,
+                 const detail::progress_report& progress);
 
   detail::graph_state& state() const { return *detail::unless_moved(state_, "compiled graph"); }
 

@@ -105,6 +105,10 @@ public:
   /// Runs the passes, builds every kernel, lays out the weights and allocates all memory.
   compiled_graph compile(const context& device, const compile_options& options = {}) const;
 
+  /// For the library's own use.
+  compiled_graph compile(const context& device, const compile_options& options,
+                         const detail::progress_report& progress) const;
+
 private:
   friend const detail::network& network_of(const graph& whole) { return whole.net_; }
 

@@ -3,6 +3,7 @@
 #include <tenslet/core/float_environment.hpp>
 #include <tenslet/graph/graph.hpp>
 #include <tenslet/graph/passes.hpp>
+#include <tenslet/graph/progress_report.hpp>
 #include <tenslet/graph/types.hpp>
 
 namespace tenslet {
@@ -62,9 +63,14 @@ TENSLET_INLINE void graph::output(const std::string& name, const value& result,
 }
 
 TENSLET_INLINE compiled_graph graph::compile(const context& device, const compile_options& options) const {
+  return compile(device, options, {});
+}
+
+TENSLET_INLINE compiled_graph graph::compile(const context& device, const compile_options& options,
+                                             const detail::progress_report& progress) const {
   if (ports_.outputs.empty()) detail::fail("graph: there is no output");
   const detail::default_float_environment environment;
-  return {device, detail::run_passes(net_, device.device().info, options), ports_};
+  return {device, detail::run_passes(net_, device.device().info, options), ports_, progress};
 }
 
 TENSLET_INLINE detail::value_id graph::id_of(const value& given) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tenslet/api/calls.hpp>
+#include <tenslet/graph/progress_report.hpp>
 #include <tenslet/graph/report.hpp>
 
 namespace tenslet::detail {
@@ -47,7 +48,7 @@ struct graph_state {
 
   const command_queue& queue() const { return engine_of(device).queue(); }
 
-  void build() {
+  void build(const progress_report& progress) {
     for (const std::int64_t bytes : net.arenas) arenas.push_back(queue().allocate_zeros(bytes));
     for (const bound_tensor& tensor : ports.constants) hold(tensor);
     nodes.reserve(net.nodes.size());
@@ -57,6 +58,7 @@ struct graph_state {
       } catch (const invalid_request& broken) {
         fail("graph node '", each.name, "': ", broken.what());
       }
+      if (progress.after_node) progress.after_node(nodes.size(), net.nodes.size());
     }
     queue().barrier();
   }

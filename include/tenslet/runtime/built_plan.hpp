@@ -26,8 +26,9 @@ struct built_plan {
 /// Serves one problem. What it has recorded stays through several calls of `build`.
 class plan_builder final : trial_builder {
 public:
-  plan_builder(const command_queue& queue, program_cache& programs, const refused_launches& refused)
-      : queue_(queue), programs_(programs), refused_(refused) {}
+  plan_builder(const command_queue& queue, program_cache& programs, scratch_pool& scratch,
+               const refused_launches& refused)
+      : queue_(queue), programs_(programs), scratch_(scratch), refused_(refused) {}
 
   bool has_met_objection() const { return !first_refused_.empty(); }
 
@@ -40,13 +41,13 @@ public:
         choose(task, candidates, device, choice, this, [&](std::string_view kernel, const plan& steps) {
           if (fingerprint && *fingerprint != fingerprint_of(steps)) return objection{"has changed"};
           fingerprint.reset();
-          objection raised = try_to_build(steps, program);
+          objection raised = try_to_build(task, steps, program);
           if (raised.reason.empty()) return raised;
           if (first_refused_.empty()) first_refused_ = kernel;
           record(text(kernel, ": ", raised.reason));
           return raised;
         });
-    if (!program) program = std::make_unique<executable>(queue_, programs_, made.steps, refused_);
+    if (!program) program = executable_for(task, made.steps);
     return {std::move(program),     made.kernel, explain(task, device, made) + fallbacks_,
             made.steps.own_bytes(), fallbacks_,  first_refused_};
   }
@@ -59,9 +60,13 @@ private:
     return refusal.empty();
   }
 
-  objection try_to_build(const plan& steps, std::unique_ptr<executable>& program) const {
+  std::unique_ptr<executable> executable_for(const problem& task, const plan& steps) const {
+    return std::make_unique<executable>(queue_, programs_, steps, refused_, scratch_, task.what->constants());
+  }
+
+  objection try_to_build(const problem& task, const plan& steps, std::unique_ptr<executable>& program) const {
     try {
-      program = std::make_unique<executable>(queue_, programs_, steps, refused_);
+      program = executable_for(task, steps);
       return program->refusal();
     } catch (const build_error& failure) {
       // A lack of host memory is not the kernel's fault. Falling back would leave a prepared operation slow
@@ -80,6 +85,7 @@ private:
 
   const command_queue& queue_;
   program_cache& programs_;
+  scratch_pool& scratch_;
   const refused_launches& refused_;
   std::string fallbacks_;
   std::string_view first_refused_;

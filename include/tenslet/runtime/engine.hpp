@@ -46,6 +46,7 @@ public:
   const command_queue& queue() const { return queue_; }
   const device_info& info() const { return queue_.device().info; }
   program_cache& programs() { return programs_; }
+  scratch_pool& scratch() { return scratch_; }
 
   /// Checks, plans and builds. Without a choice it takes the tuned kernel, if there is one.
   std::shared_ptr<built_problem> build(const request& what, const problem& task,
@@ -150,7 +151,7 @@ private:
 
   built_plan build_plan(const problem& task, std::span<const candidate> candidates,
                         const kernel_choice& choice, const refused_launches& refused) {
-    plan_builder builder(queue_, programs_, refused);
+    plan_builder builder(queue_, programs_, scratch_, refused);
     const std::optional<tuned_kernel> tuned = choice.kernel.empty() ? tuned_for(task) : std::nullopt;
     if (!tuned) return builder.build(task, candidates, choice);
 
@@ -221,6 +222,7 @@ private:
 
   command_queue queue_;
   program_cache programs_;
+  scratch_pool scratch_;
   std::mutex mutex_;
   tuning_table tuning_;
   std::array<remembered, 32> recent_{};

@@ -15,6 +15,7 @@
 #include <tenslet/runtime/first_launches.hpp>
 #include <tenslet/runtime/program_cache.hpp>
 #include <tenslet/runtime/queue.hpp>
+#include <tenslet/runtime/scratch_pool.hpp>
 
 namespace tenslet::detail {
 
@@ -43,7 +44,7 @@ class executable {
 public:
   /// If `refusal()` has a reason afterwards, the device cannot run the plan.
   executable(const command_queue& queue, program_cache& programs, const plan& steps,
-             const refused_launches& refused)
+             const refused_launches& refused, scratch_pool& scratch, std::span<const bound_tensor> constants)
       : queue_(queue) {
     for (const launch& each : steps.launches) {
       if (each.groups == 0) continue;
@@ -59,7 +60,8 @@ public:
     for (const auto& table : steps.tables) {
       own_buffers_.push_back(queue.allocate(static_cast<std::int64_t>(table.size()), table.data()));
     }
-    for (const std::int64_t bytes : steps.scratch) own_buffers_.push_back(queue.allocate(bytes));
+    for (std::size_t number = 0; number < steps.scratch.size(); ++number)
+      own_buffers_.push_back(scratch.allocate(queue, steps, number, constants));
     has_scratch_ = !steps.scratch.empty();
     auto next = stages_.begin();
     for (const launch& each : steps.launches) {

@@ -8,7 +8,7 @@ elseif(TENSLET_REPOSITORY)
   FetchContent_Declare(tenslet GIT_REPOSITORY "${TENSLET_REPOSITORY}" GIT_TAG main)
   FetchContent_MakeAvailable(tenslet)
 else()
-  find_package(tenslet 0.1 REQUIRED)
+  find_package(tenslet 0.1 REQUIRED ${TENSLET_COMPONENTS})
 endif()
 
 add_executable(consumer main.cpp)

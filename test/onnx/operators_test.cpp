@@ -1,0 +1,143 @@
+// What ONNX's own cases leave out.
+#include <limits>
+
+#include "sketch.hpp"
+
+namespace onnx_tests {
+
+TEST_CASE("integers follow ONNX, on the device and as constants", "[long]") {
+  sketch model;
+  const bool as_constants = GENERATE(false, true);
+  const auto given = [&](data_type kind, const numbers& values) {
+    return as_constants ? model.constant(tenslet::onnx_import::element_of(kind), {std::ssize(values)}, values)
+                        : model.input(kind, {std::ssize(values)}, values);
+  };
+  const std::string wide = given(data_type::i32, {-16777217, 16777217}),
+                    bytes = given(data_type::i8, {-128, 7}), small = given(data_type::i32, {1, 2});
+  const std::string divisors = given(data_type::i8, {-1, -2});
+  const outcome found =
+      model.run_all({model("Relu", {wide}), model("Abs", {wide}), model("Neg", {bytes}),
+                     model("Abs", {bytes}), model("ReduceMean", {small}), model("Div", {bytes, divisors}),
+                     model("Mod", {bytes, divisors}), model("Mul", {wide, wide})});
+  const std::vector<numbers> wanted{{0, 16777217}, {16777217, 16777217}, {-128, -7}, {-128, 7},
+                                    {1},           {-128, -3},           {0, -1},    {33554433, 33554433}};
+  for (std::size_t number = 0; number < wanted.size(); ++number)
+    CHECK(numbers_of(found.outputs[number]) == wanted[number]);
+}
+
+TEST_CASE("QuantizeLinear divides in the type of its scale", "[long]") {
+  sketch model;
+  CHECK(model
+            .run(model("QuantizeLinear",
+                       {model.input(data_type::f16, {1}, {0.45}), model.constant(element::f16, {}, {0.1})}))
+            .first() == numbers{4});
+}
+
+TEST_CASE("Resize rounds once, and picks the neighbours that ONNX Runtime picks", "[long]") {
+  sketch model;
+  const std::string pixels = model.input(data_type::u8, {1, 2, 2, 1}, {0, 255, 255, 0});
+  const std::string row = model.input(data_type::f32, {1, 1, 20},
+                                      {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19});
+  numbers cubic =
+      model.run(model("Resize", {pixels, "", "", model.list({1, 4, 4, 1})}, {{"mode", word("cubic")}}))
+          .first();
+  cubic.resize(4);
+  CHECK(cubic == numbers{0, 43, 212, 255});
+  CHECK(model
+            .run(model(
+                "Resize", {row, "", model.constant(element::f32, {3}, {1, 1, 0.2})},
+                {{"coordinate_transformation_mode", word("asymmetric")}, {"nearest_mode", word("floor")}}))
+            .first() == numbers{0, 5, 10, 15});
+}
+
+TEST_CASE("any operator may take part in shape arithmetic", "[long]") {
+  sketch model;
+  const std::string data = model.input({2, 6}), extents = model("Shape", {data});
+  const std::string total =
+      model("Cast", {model("ReduceL1", {model("Cast", {extents}, {{"to", type(element::f32)}})})},
+            {{"to", type(element::i64)}});
+  const std::string wanted = model("Concat", {model("ReduceMax", {extents}), total}, {{"axis", integer(0)}});
+  CHECK(model.run(model("ConstantOfShape", {wanted})).outputs[0].extents == onnx_shape{6, 8});
+}
+
+TEST_CASE("an index out of range reads and writes nothing", "[long]") {
+  sketch model;
+  const numbers wild{1, 2, -3, 1e15};
+  const std::string data = model.input(data_type::f32, {2, 2}, {1, 2, 3, 4}),
+                    indices = model.input(data_type::i64, {4}, wild);
+  const std::string tuples = model.input(data_type::i64, {3, 2}, {0, 2, 1, -3, -1, 0}),
+                    updates = model.input(data_type::f32, {3}, {7, 8, 9});
+  CHECK(model.run(model("Gather", {data, indices})).first() == numbers{3, 4, 0, 0, 0, 0, 0, 0});
+  CHECK(model.run(model("GatherND", {data, tuples})).first() == numbers{0, 0, 3});
+  CHECK(model.run(model("ScatterND", {data, tuples, updates})).first() == numbers{1, 2, 9, 4});
+  CHECK_THROWS_WITH(model.run(model("Gather", {data, model.list(wild)})),
+                    ContainsSubstring("the index 2 is outside an axis of 2"));
+  const std::string known = model.constant(element::i64, {3, 2}, {0, 1, 1, 1, 0, 1});
+  CHECK(model.run(model("ScatterND", {data, known, updates})).first() == numbers{1, 9, 3, 8});
+}
+
+TEST_CASE("Einsum takes diagonals, ellipses and several inputs", "[long]") {
+  sketch model;
+  const std::string square = model.input(data_type::f32, {2, 2}, {1, 2, 3, 4}),
+                    row = model.input(data_type::f32, {2}, {1, 10});
+  const auto einsum = [&](const std::string& equation, const std::vector<std::string>& inputs) {
+    return model.run(model("Einsum", inputs, {{"equation", word(equation)}})).first();
+  };
+  CHECK(einsum("ii", {square}) == numbers{5});
+  CHECK(einsum("ji", {square}) == numbers{1, 3, 2, 4});
+  CHECK(einsum("...j, j -> ...", {square, row}) == numbers{21, 43});
+  CHECK(einsum("i,ij,k->kj", {row, square, row}) == numbers{31, 42, 310, 420});
+  CHECK_THROWS_WITH(einsum("ij->ik", {square}), ContainsSubstring("that no input has"));
+}
+
+TEST_CASE("CumSum runs either way, with or without its own element", "[long]") {
+  sketch model;
+  const std::string data = model.input(data_type::f32, {5}, {1, 2, 3, 4, 5}),
+                    axis = model.constant(element::i32, {}, {-1});
+  CHECK(model.run(model("CumSum", {data, axis})).first() == numbers{1, 3, 6, 10, 15});
+  CHECK(model.run(model("CumSum", {data, axis}, {{"reverse", integer(1)}, {"exclusive", integer(1)}}))
+            .first() == numbers{14, 12, 9, 5, 0});
+}
+
+TEST_CASE("a transposition may have more than six axes", "[long]") {
+  sketch model;
+  const std::string data = model.input(data_type::f32, {8}, {0, 1, 2, 3, 4, 5, 6, 7});
+  const std::string spread = model("Reshape", {data, model.list({1, 2, 1, 1, 2, 1, 1, 2})});
+  CHECK(model.run(model("Transpose", {spread}, {{"perm", integers({7, 0, 1, 2, 3, 6, 4, 5})}})).first() ==
+        numbers{0, 2, 4, 6, 1, 3, 5, 7});
+}
+
+TEST_CASE("a quantized model multiplies in 8 bits, with any zero points", "[long]") {
+  const bool convolves = GENERATE(true, false), is_symmetric = GENERATE(true, false);
+  CAPTURE(convolves, is_symmetric);
+  const auto scaled = [](numbers values, double offset) {
+    for (double& each : values) each = each * 64 + offset;
+    return values;
+  };
+  sketch model;
+  const onnx_shape extents = convolves ? onnx_shape{1, 4, 3, 3} : onnx_shape{3, 4},
+                   weight_extents = convolves ? onnx_shape{2, 4, 2, 2} : onnx_shape{2, 4};
+  const element kind = is_symmetric ? element::i8 : element::u8;
+  const std::string input =
+      model("DequantizeLinear", {model.input(data_type::u8, extents, scaled(noise(extents), 128)),
+                                 model.scalar(0.5), model.constant(element::u8, {}, {100})});
+  const std::string weights =
+      model("DequantizeLinear",
+            {model.constant(kind, weight_extents, scaled(noise(weight_extents), is_symmetric ? 0 : 128)),
+             model.constant(element::f32, {2}, {0.25, 2}),
+             model.constant(kind, {2}, is_symmetric ? numbers{0, 0} : numbers{3, 250})},
+            {{"axis", integer(0)}});
+  const std::string bias = model.weights({2});
+  const auto layer = [&](const std::string& source) {
+    return convolves ? model("Conv", {source, weights, bias}, {{"pads", integers({1, 0, 0, 1})}})
+                     : model("Gemm", {source, weights, bias}, {{"transB", integer(1)}});
+  };
+  // Every sum is exact in f32, so both ways agree to the last bit. A factor of 1 hides the integers.
+  const outcome in_8_bits = model.run(layer(input)),
+                in_floats = model.run(layer(model("Mul", {input, model.scalar(1)})));
+  CHECK(in_8_bits.first() == in_floats.first());
+  CHECK_THAT(in_8_bits.plan,
+             ContainsSubstring(convolves ? "convolution" : "matmul") && !ContainsSubstring("t3:"));
+}
+
+}  // namespace onnx_tests
