@@ -1,4 +1,6 @@
-// Gather where one index serves a whole line, as it does the row of an embedding.
+// Gather in layouts without blocks, a stretch of a line at a time.
+//
+// ONE_INDEX  one index serves a whole line, as it does the row of an embedding, so that runs can move
 
 #include "arrange/lines.cl"
 #include "gather/lines_arguments.h"
@@ -14,8 +16,7 @@ KERNEL void gather_lines(gather_lines_arguments arguments, const epilogue_state*
 
   const int length = lanes_in(given.output_view.extent, at, LINE_AXIS, STRETCH_LENGTH);
   int done = 0;
-  for (; is_valid && done + RUN_LENGTH <= length; done += RUN_LENGTH)
+  for (; ONE_INDEX && is_valid && done + RUN_LENGTH <= length; done += RUN_LENGTH)
     move_run(to + done, given.input + (from + done), fused, advanced(at, LINE_AXIS, done));
-  for (; done < length; ++done)
-    to[done] = transfer(fused, is_valid ? given.input[from + done] : 0, 0, advanced(at, LINE_AXIS, done));
+  for (; done < length; ++done) to[done] = picked_element(&given, fused, advanced(at, LINE_AXIS, done));
 }

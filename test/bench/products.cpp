@@ -1,4 +1,4 @@
-// Matrix products and attention. Those named "single" are ViT's on one image, which is what a CPU has time
+// Matrix products and attention. Those named "one" are ViT's on one image, which is what a CPU has time
 // for.
 #include <tenslet/api/products.hpp>
 
@@ -13,7 +13,7 @@ struct product {
 
 constexpr std::array sizes{product{"square", 4096, 4096, 4096}, product{"widen", 12608, 768, 3072},
                            product{"narrow", 12608, 3072, 768}, product{"thin", 200704, 96, 384},
-                           product{"single", 197, 768, 3072}};
+                           product{"one", 197, 768, 3072}};
 
 /// The bound is that of a convolution with as many terms.
 template <class Operation>
@@ -61,7 +61,7 @@ family every_product() {
                                                row("attention-vit", attended(f16(), {64, 12, 197, 64})),
                                                row("attention-long", attended(f16(), {8, 6, 1370, 64})),
                                                row("attention-windows", attended(f16(), {4096, 3, 49, 32})),
-                                               row("attention-single", attended(f32(), {1, 12, 197, 64}))});
+                                               row("attention-one", attended(f32(), {1, 12, 197, 64}))});
   return made;
 }
 

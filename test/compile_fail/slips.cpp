@@ -52,6 +52,9 @@ void broken_rules(const floats& a, const bytes& b, const six_axes& deep, const f
   resample<linear>(deep, deep);                       // error: at most 3 spatial axes
   preprocess<linear>(camera, deep);                   // error: preprocess needs an output with the axes b, f, y and x
   convert<wrap>(a, b);                                // error: convert<wrap> needs an integer input
+  attention(b, a, a, a);                              // error: the queries of attention must be floats
+  grid_sample<area>(a, a, a);                         // error: grid_sample is nearest or linear
+  matmul(a, a, deep);                                 // error: the two layouts must have the same rank
   a.write(std::vector<double>());                     // error: range of the tensor
 }
 // clang-format on

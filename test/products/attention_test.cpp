@@ -167,6 +167,10 @@ TEST_CASE("a finite mask never gives NaN, and an infinite one only on request", 
   attention(queries, keys, values, mask, means, {.masked_rows = masked_rows::not_a_number});
   CHECK(means.read()[2] == 3);
   CHECK(std::isnan(means.read()[3]));
+
+  const tensor<f16, bfyx> none(device, {1, 1, 0, 1});
+  attention(queries, none, none, tensor<f32, bfyx>(device, {1, 1, 4, 0}), means);
+  CHECK(means.read() == std::vector<float>(4, 0));
 }
 
 TEST_CASE("attention keeps its digits over very many keys", "[long]") {

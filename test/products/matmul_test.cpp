@@ -21,6 +21,8 @@ struct product_family {
   bool has_epilogue = false;
   /// Depths and columns are multiples of 16 and the tensors are packed, so that kernels move whole words.
   bool is_aligned = false;
+  /// The weights may hold several matrices.
+  bool has_batch_of_weights = false;
 };
 
 /// The variants are the smallest tiles.
@@ -56,6 +58,30 @@ const std::vector<product_family> product_families{
     {"blocks", i32{}, i16{}, i64{}, b_fs_yx_fsv4{}, {.transpose_left = true}, {{"matmul_reference"}}},
 };
 
+/// Oclgrind has no time for these.
+const std::vector<product_family> weighted_families{
+    {"quantized weights",
+     u8{},
+     i8{},
+     f32{},
+     bfzyx{},
+     {.transpose_left = true, .left_zero_point = 200},
+     {{"matmul_convolution"}, {"matmul_panel"}},
+     true,
+     true},
+    {"a batch of weights",
+     bf16{},
+     f32{},
+     f16{},
+     yxfb{},
+     {},
+     {{"matmul_tiled"}, {"matmul_panel"}},
+     true,
+     false,
+     false,
+     true},
+};
+
 void check_product(std::mt19937& random, const product_family& kind, std::int64_t longest,
                    const std::vector<kernel_choice>& choices) {
   const std::size_t last = kind.order.rank() - 1;
@@ -64,7 +90,7 @@ void check_product(std::mt19937& random, const product_family& kind, std::int64_
     const std::int64_t count = draw(random, 1, is_simulated() && axis > 0 ? 1 : 2),
                        lacking = draw(random, 0, 3);
     left_extents.push_back(lacking == 0 ? 1 : count);
-    right_extents.push_back(lacking == 1 || kind.has_weights ? 1 : count);
+    right_extents.push_back(lacking == 1 || (kind.has_weights && !kind.has_batch_of_weights) ? 1 : count);
   }
   const auto draw_length = [&] {
     return detail::round_up(draw(random, 2, longest), kind.is_aligned ? 16 : 1);
@@ -125,6 +151,22 @@ TEST_CASE("every matmul kernel agrees with the definition", "[kernels][oclgrind]
   check_every_kernel_is_forced<detail::matmul_operator>(product_families);
 }
 
+TEST_CASE("matmul lays out weights of other types and ranks", "[kernels][long]") {
+  std::mt19937 random = seeded(11);
+  for (const product_family& kind : weighted_families) {
+    INFO(kind.name);
+    for (int round = 0; round < 3; ++round) check_product(random, kind, 90, quick_to_build(kind.choices));
+  }
+}
+
+TEST_CASE("every kernel of matmul takes those weights", "[.][thorough]") {
+  std::mt19937 random = seeded(12);
+  for (const product_family& kind : weighted_families) {
+    INFO(kind.name);
+    for (int round = 0; round < 3; ++round) check_product(random, kind, 90, kind.choices);
+  }
+}
+
 TEST_CASE("every variant of matmul takes its families", "[.][thorough]") {
   std::mt19937 random = seeded(9);
   for (const product_family& kind : product_families) {
@@ -141,6 +183,15 @@ TEST_CASE("the planner's own choice of matmul takes many shapes") {
     for (const std::int64_t longest : {3, 9, 20, 40, 40, 70, 70, 160})
       check_product(random, product_families[number], longest, {{}});
   }
+}
+
+TEST_CASE("a long sum of bytes is exact to its last digit") {
+  constexpr std::int64_t depth = 32767;
+  const tensor<u8, bfyx> bytes(test_context(), {1, 1, depth, 1});
+  const tensor<i32, bfyx> sum(test_context(), {1, 1, 1, 1});
+  bytes.write(std::vector<std::uint8_t>(depth, 255));
+  matmul(bytes, bytes, sum, {.transpose_left = true});
+  CHECK(sum.read()[0] == depth * 255 * 255);
 }
 
 TEST_CASE("products of i64 are exact, and saturate only at the end") {

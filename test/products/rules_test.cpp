@@ -1,6 +1,8 @@
 #include <tenslet/tenslet.hpp>
 
+#include "plans/sample.hpp"
 #include "products/checks.hpp"
+#include "support/willing_compiler.hpp"
 
 using namespace tenslet;
 using namespace support;
@@ -18,7 +20,36 @@ void check_refused(const Operation& what, const std::vector<descriptor>& inputs,
   CHECK_THAT(validate(what, inputs, {output}).reason(), ContainsSubstring(words));
 }
 
+/// The kernels for a large GPU with matrix instructions, a small one without, and a CPU.
+template <class Operation>
+std::string kernels_for(const Operation& what, const std::vector<descriptor>& inputs,
+                        const descriptor& output) {
+  const detail::problem task = what.request().on(inputs, {output});
+  REQUIRE(validate(what, inputs, {output}));
+  willing_compiler compiler;
+  std::string names;
+  for (const device_info& device : plans::devices())
+    detail::append(names, names.empty() ? "" : " ",
+                   choose(task, what.request().candidates(task.tags()), device, {}, &compiler).kernel);
+  return names;
+}
+
 }  // namespace
+
+TEST_CASE("products and attention get tiled kernels on every kind of device") {
+  const descriptor halves = packed({3, 5, 77, 77}, f16{}), bytes = packed(halves.extents, u8{}),
+                   sums = packed(halves.extents, i32{});
+  CHECK(kernels_for(matmul(packed({1, 1, 77, 77}, f16{})), {halves}, halves) ==
+        "matmul_convolution matmul_convolution matmul_panel");
+  CHECK(kernels_for(matmul(packed({1, 1, 77, 77}, i8{}), {.left_zero_point = 9}), {bytes}, sums) ==
+        "matmul_convolution matmul_convolution matmul_panel");
+  CHECK(kernels_for(matmul(), {halves, halves}, halves) == "matmul_tiled_matrix matmul_tiled matmul_panel");
+  CHECK(kernels_for(matmul({.right_zero_point = 9}), {bytes, bytes}, sums) ==
+        "matmul_tiled matmul_tiled matmul_panel");
+  CHECK(kernels_for(matmul(), {sums, sums}, sums) == "matmul_reference matmul_reference matmul_reference");
+  CHECK(kernels_for(attention(), {halves, halves, halves}, halves) ==
+        "attention_tiled_matrix attention_tiled attention_panel");
+}
 
 TEST_CASE("matmul names what is wrong with its sides") {
   const descriptor left = packed({2, 1, 3, 4}), right = packed({1, 5, 4, 6}), output = packed({2, 5, 3, 6});

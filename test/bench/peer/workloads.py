@@ -262,7 +262,7 @@ def products() -> Iterator[Form]:
         "widen": (12608, 768, 3072),
         "narrow": (12608, 3072, 768),
         "thin": (200704, 96, 384),
-        "single": (197, 768, 3072),
+        "one": (197, 768, 3072),
     }
     product = partial(Form, peers=("pytorch",))
     for size, (rows, depth, columns) in sizes.items():
@@ -292,7 +292,7 @@ def attentions() -> Iterator[Form]:
         ("attention-vit", Random(f16, (64, 12, 197, 64))),
         ("attention-long", Random(f16, (8, 6, 1370, 64))),
         ("attention-windows", Random(f16, (4096, 3, 49, 32))),
-        ("attention-single", Random(f32, (1, 12, 197, 64))),
+        ("attention-one", Random(f32, (1, 12, 197, 64))),
     ):
         yield Form(id, F.scaled_dot_product_attention, side, side, side, peers=("pytorch",))
         if side.dtype == f16:

@@ -13,7 +13,8 @@ struct attention_operator : attention_definition {
 
 }  // namespace detail
 
-/// softmax(scale * queries * transposed keys + mask) * values, in f32 and without storing the scores.
+/// softmax(scale * queries * transposed keys + mask) * values, without storing the scores. Scores and sums
+/// are f32; a GPU's matrix instructions take the softmax's weights in the input's 16 bits.
 ///
 /// The inputs are the queries, the keys and the values, as floats of {batch, heads, tokens, depth}, and
 /// perhaps a mask that broadcasts to {batch, heads, queries, keys}. A mask of floats is added; one of

@@ -36,7 +36,7 @@ private:
   std::int64_t axis_;
 };
 
-/// Whole lines of the innermost axis, such as the rows of an embedding.
+/// Line by line. Those that share an index, such as the rows of an embedding, move at a copy's speed.
 struct gather_lines : kernel_defaults {
   static constexpr std::string_view name = "gather_lines";
 

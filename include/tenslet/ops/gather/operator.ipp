@@ -56,14 +56,18 @@ inline kernel::gather_tensors gather_argument(const problem& task) {
           .output_view = kernel_view(task.output())};
 }
 
+struct gather_lines_constants {
+  TENSLET_CONSTANTS(one_index);
+};
+
 TENSLET_INLINE planning gather_lines::plan(const problem& task, const target& where) {
   const axis inner = task.tags().output.innermost();
-  if (inner == task.as<gather_definition>().along(task.output().extents.size()) ||
-      on_all_axes(task.inputs[1].extents, 1)[slot(inner)] != 1)
-    return decline("needs one index for each line of the innermost axis");
+  const bool has_one_index = inner != task.as<gather_definition>().along(task.output().extents.size()) &&
+                             on_all_axes(task.inputs[1].extents, 1)[slot(inner)] == 1;
   const line_stretches stretches(task, where.device, 0);
   detail::plan steps;
   stretches.cover(gather_launch(steps, task, where))
+      .constants(gather_lines_constants{.one_index = has_one_index})
       .finish(kernel::gather_lines_arguments{.tensors = gather_argument(task), .order = stretches.order()});
   return steps;
 }
