@@ -157,6 +157,43 @@ inline std::vector<check> streaming_checks() {
            0x1p-19F}};
 }
 
+inline std::vector<check> product_checks() {
+  const descriptor heads = image(f16(), bfyx(), 2);
+  const auto dot = [](int f, int one, int other) {
+    return over(1, width, [&](int, int x) { return sample(f, one, x) * sample(f, other, x); });
+  };
+  const auto attended = [=](int f, int y, int x) {
+    const auto share = [&](int key, int) { return std::exp(dot(f, y, key) / 1024); };
+    return over(height, 1, [&](int key, int) { return share(key, 0) * sample(f, key, x); }) /
+           over(height, 1, share);
+  };
+  // Weights that are rounded to 11 bits move a mean of values below 16 by less than 2^-6.
+  return {{"matmul",
+           matmul({.transpose_right = true}),
+           {heads, heads},
+           image(f32(), bfyx(), 2, height, height),
+           dot},
+          {"attention",
+           attention({.scale = 0x1p-10F}),
+           {heads, heads, heads},
+           image(f32(), bfyx(), 2),
+           attended,
+           0x1p-6F},
+          {"gather",
+           gather({.axis = 3}),
+           {heads, image(i32(), bfyx(), 2)},
+           heads,
+           [](int f, int y, int x) { return sample(f, y, static_cast<int>(sample(f, y, x))); }},
+          // A coordinate of 0 is the middle pixel, and any larger one the last.
+          {"grid_sample",
+           grid_sample<linear>({grid_padding::border, true}),
+           {image(f16(), bfyx(), 2, 3, 3), image(f32(), bfyx(), height, width, 2)},
+           heads,
+           [](int f, int y, int x) {
+             return sample(f, sample(y, x, 1) == 0 ? 1 : 2, sample(y, x, 0) == 0 ? 1 : 2);
+           }}};
+}
+
 inline std::vector<check> network_checks(const context& device) {
   const descriptor pixels = image(f16(), byxf()), planes = image(f32(), bfyx());
   const convolution_parameters same{.pad_begin = {1, 1}, .pad_end = {1, 1}},

@@ -103,7 +103,7 @@ bool report() {
   std::printf("\nchosen: %s\n\n", device.device().info.name.c_str());
   const auto start = std::chrono::steady_clock::now();
   int all = 0, failed = 0;
-  for (const std::vector<check>& checks : {streaming_checks(), network_checks(device)}) {
+  for (const std::vector<check>& checks : {streaming_checks(), network_checks(device), product_checks()}) {
     for (const check& task : checks) {
       ++all;
       failed += passes(device, task) ? 0 : 1;
