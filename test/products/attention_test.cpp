@@ -43,9 +43,9 @@ const std::vector<attention_family> attention_families{
 };
 
 /// Each axis is broadcast one time in three. A third of the keys are hidden, and so is all of the first row.
-host_tensor draw_mask(std::mt19937& random, data_type type, shape extents) {
-  for (std::size_t axis = 0; axis < extents.size(); ++axis)
-    extents[axis] = draw(random, 0, 2) == 0 ? 1 : extents[axis];
+host_tensor draw_mask(std::mt19937& random, data_type type, const shape& scores) {
+  shape extents;
+  for (const std::int64_t extent : scores) extents.push_back(draw(random, 0, 2) == 0 ? 1 : extent);
   const bool is_added = !reference::is_integer(type);
   host_tensor mask = reference::random_tensor(random, f16{}, extents, 3);
   const std::int64_t row = extents[extents.size() - 1];
