@@ -117,7 +117,7 @@ TEST_CASE("grid_sample reads nothing for a point that is not finite, or for a ta
   CHECK(samples.read() == std::vector<float>{5, 0, 0, 0});
 }
 
-TEST_CASE("pad reflects, repeats and wraps as often as it must", "[kernels][oclgrind]") {
+TEST_CASE("pad reflects, repeats and wraps as often as it must", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(8);
   for (int round = 0; round < lookup_rounds(); ++round) {
     check_pad(random, f32{}, bfyx{}, pad_mode::reflect, "pad_lines");

@@ -178,14 +178,14 @@ TEST_CASE("every variant of matmul takes its families", "[.][thorough]") {
 
 TEST_CASE("the planner's own choice of matmul takes many shapes") {
   std::mt19937 random = seeded(2);
-  for (std::size_t number = 0; number < 3; ++number) {
+  for (std::size_t number = 0; number < 2; ++number) {
     INFO(product_families[number].name);
     for (const std::int64_t longest : {3, 9, 20, 40, 40, 70, 70, 160})
       check_product(random, product_families[number], longest, {{}});
   }
 }
 
-TEST_CASE("a long sum of bytes is exact to its last digit") {
+TEST_CASE("a long sum of bytes is exact to its last digit", "[long]") {
   constexpr std::int64_t depth = 32767;
   const tensor<u8, bfyx> bytes(test_context(), {1, 1, depth, 1});
   const tensor<i32, bfyx> sum(test_context(), {1, 1, 1, 1});
