@@ -94,3 +94,24 @@ TEST_CASE("every number but 0 becomes true", "[.][kernels][thorough]") {
     trials.check_each(reorder(), each.from, each.values, {boolean{}, bfyx{}, each.from.extents}, each.values);
   }
 }
+
+TEST_CASE("where takes any layouts, spacing and broadcasting", "[.][kernels][thorough]") {
+  std::mt19937 random = seeded(6);
+  kernel_trials trials;
+  for (int turn = 0; turn < 40; ++turn) {
+    const descriptor to = random_tensor_form(random, 2000);
+    std::vector<descriptor> from;
+    std::vector<host_tensor> values;
+    for (const data_type type : {data_type::boolean, to.type, pick(random, all_data_types)}) {
+      descriptor each{type,
+                      draw(random, 0, 2) == 0 ? pick(random, layouts_of_rank(to.layout.rank())) : to.layout,
+                      to.extents};
+      for (std::size_t axis = 0; from.size() != 1 && axis < to.extents.size(); ++axis)
+        each.extents[axis] = pick(random, std::array<std::int64_t, 2>{1, to.extents[axis]});
+      from.push_back(with_random_spacing(random, each));
+      values.push_back(reference::random_tensor(random, type, each.extents));
+    }
+    const auto chosen = [&](const shape& index) { return values[values[0][index] != 0 ? 1 : 2][index]; };
+    trials.check_each(where(), from, values, to, reference::tabulated(to.extents, chosen));
+  }
+}

@@ -33,21 +33,9 @@ void give_epilogue(trial& each, std::mt19937& random, const shape& extents) {
 void check_random_problems(unsigned seed, int count, std::int64_t most_elements) {
   std::mt19937 random = seeded(seed);
   for (int turn = 0; turn < count; ++turn) {
-    const layout order = draw(random, 0, 1) == 0 ? pick(random, all_layouts)
-                         : turn % 2 == 0         ? bfyx::value
-                                                 : byxf::value;
-    shape extents;
-    while (extents.empty() || element_count(extents) > most_elements) {
-      extents = {};
-      while (extents.size() < order.rank())
-        extents.push_back(pick(random, std::array{1, 1, 2, 3, 8, 12, 21, 32, 67, 300, 2500}));
-    }
-    const data_type type = draw(random, 0, 2) == 0 ? pick(random, all_data_types)
-                           : turn % 3 == 0         ? data_type::f32
-                                                   : data_type::f16;
-    trial each = random_trial(next_trials(), random, with_random_spacing(random, {type, order, extents}));
-    each.to = {pick(random, std::array{type, data_type::f32}),
-               draw(random, 0, 3) == 0 ? pick(random, layouts_of_rank(order.rank())) : order};
+    trial each = random_trial(next_trials(), random, random_tensor_form(random, most_elements));
+    if (draw(random, 0, 1) == 0) each.to.type = f32{};
+    if (draw(random, 0, 3) == 0) each.to.layout = pick(random, layouts_of_rank(each.from.layout.rank()));
     each.to.spacing.offset = pick(random, std::array<std::int64_t, 3>{0, 3, each.from.spacing.offset});
     each.wide_indices = draw(random, 0, 5) == 0;
     check_any_function(each, random);

@@ -107,6 +107,19 @@ private:
   }
 };
 
+/// Mostly floats in the two common layouts, with extents on both sides of the kernels' thresholds.
+inline descriptor random_tensor_form(std::mt19937& random, std::int64_t most_elements) {
+  descriptor made{pick(random, std::array{data_type::f16, data_type::f32, pick(random, all_data_types)}),
+                  pick(random, std::array{bfyx::value, byxf::value, pick(random, all_layouts),
+                                          pick(random, all_layouts)})};
+  while (made.extents.empty() || element_count(made.extents) > most_elements) {
+    made.extents = {};
+    while (made.extents.size() < made.layout.rank())
+      made.extents.push_back(pick(random, std::array{1, 1, 2, 3, 8, 12, 21, 32, 67, 300, 2500}));
+  }
+  return with_random_spacing(random, made);
+}
+
 /// Values within `spread` of `centre`.
 inline host_tensor values_around(std::mt19937& random, const descriptor& tensor, number centre,
                                  number spread) {
