@@ -5,6 +5,8 @@ onnxscript, onnxruntime and scikit-image. TENSLET_DEVICE chooses the device."""
 import argparse
 import contextlib
 import io
+import re
+import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -14,8 +16,10 @@ import numpy as np
 import onnxruntime
 import torch
 from architectures import ARCHITECTURES, PHOTOS, photo
+from huggingface_hub import hf_hub_download
 from networks import TRAINED, exported
 from numpy.typing import NDArray
+from onnxruntime import quantization
 from program import Program
 
 # An exporter of PyTorch's, and an opset. Norms are spelt out up to 16, GELU up to 19 and attention up to 22.
@@ -66,8 +70,39 @@ def check_photo(program: Program, model: Path, path: Path) -> bool:
     return bool(found == wanted)
 
 
+def check_published(program: Program, folder: Path, precision: str) -> bool:
+    """A file as its publisher exported it, with open sizes."""
+    model = folder / "minilm.onnx"
+    shutil.copyfile(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"), model)
+    tokens, mask = (each.numpy() for each in ARCHITECTURES["bert"]().inputs)
+    return check_network(program, model, [tokens, mask, np.zeros_like(tokens)], precision)
+
+
+def check_quantized(program: Program, folder: Path) -> bool:
+    """Every layer multiplies 8-bit integers, and the best class stays. A sum that lies on a tie may round
+    either way, and later layers spread that, so the scores may differ by a few levels of their 255."""
+
+    class Photos(quantization.CalibrationDataReader):
+        feeds = ({"image": photo(path).numpy()} for path in PHOTOS)
+
+        def get_next(self) -> dict[str, NDArray[Any]] | None:
+            return next(self.feeds, None)
+
+    model, inputs = folder / "quantized.onnx", [photo().numpy()]
+    quantization.quantize_static(exported(TRAINED, folder), model, Photos(), per_channel=True)
+    plan = program.call(model, "--random", "1", "--plan")
+    types = re.findall(r": (?:convolution|matmul).*\n +reads .*: (\w+) ", plan)
+    found, wanted = program.run(model, inputs)[0], reference(model, inputs)[0]
+    levels = np.abs(found - wanted).max() / np.diff(np.unique(wanted)).min()
+    print(
+        f"quantized: {types.count('i8')} of {len(types)} layers in 8 bits, off by {levels:.0f} levels",
+        flush=True,
+    )
+    return set(types) == {"i8"} and bool(found.argmax() == wanted.argmax() and levels < 4.5)
+
+
 def main() -> int:
-    subjects = [*ARCHITECTURES, "photos"]
+    subjects = [*ARCHITECTURES, "photos", "published", "quantized"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="tenslet-onnx")
     parser.add_argument("folder", type=Path, help="where the models are exported to, unless they are there")
@@ -82,10 +117,13 @@ def main() -> int:
     for name in given.only:
         if name == "photos":
             passed += [check_photo(program, exported(TRAINED, given.folder), path) for path in PHOTOS]
-            continue
-        for form in given.exports:
-            model, inputs = export(name, form, given.folder)
-            passed += [check_network(program, model, inputs, each) for each in given.precisions]
+        elif name == "published":
+            passed += [check_published(program, given.folder, each) for each in given.precisions]
+        elif name == "quantized":
+            passed.append(check_quantized(program, given.folder))
+        else:
+            for model, inputs in (export(name, form, given.folder) for form in given.exports):
+                passed += [check_network(program, model, inputs, each) for each in given.precisions]
     print(f"{passed.count(False)} of {len(passed)} checks failed")
     return int(not all(passed))
 

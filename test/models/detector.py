@@ -1,5 +1,5 @@
-"""A small detector with the kinds of layer that YOLO11 has: split blocks, pyramid pooling, attention, and a head
-that decodes distributions into boxes."""
+"""A small detector with the kinds of layer that YOLO11 has: split blocks, pyramid pooling, attention, and
+a head that decodes distributions into boxes."""
 
 import torch
 from torch import nn

@@ -99,6 +99,16 @@ TEST_CASE("CumSum runs either way, with or without its own element", "[long]") {
             .first() == numbers{14, 12, 9, 5, 0});
 }
 
+TEST_CASE("Pad crops before it wraps, and keeps every digit of its fill", "[long]") {
+  sketch model;
+  const std::string row = model.input(data_type::i64, {3}, {1, 2, 3});
+  CHECK(model.run(model("Pad", {row, model.list({2, -1})}, {{"mode", word("wrap")}})).first() ==
+        numbers{1, 2, 1, 2});
+  const std::string fill = model("Add", {model.list({0x1p60}), model.list({1})});
+  CHECK(array_of(model.run(model("Pad", {row, model.list({1, -2}), fill})).outputs[0]).integers() ==
+        onnx_shape{(std::int64_t{1} << 60) + 1, 1});
+}
+
 TEST_CASE("a transposition may have more than six axes", "[long]") {
   sketch model;
   const std::string data = model.input(data_type::f32, {8}, {0, 1, 2, 3, 4, 5, 6, 7});

@@ -60,7 +60,7 @@ value absolute(value input);
 /// The result has the type of `chosen`.
 value where(value condition, value chosen, value otherwise);
 
-/// The axes are positions, in rising order. They get extent 1.
+/// The axes are positions, in rising order. They get extent 1. Here integers saturate, as ONNX Runtime's do.
 value reduce(reduction mode, value input, const dimensions& axes);
 /// The shape without those axes.
 dimensions without_axes(const dimensions& extents, const dimensions& axes);

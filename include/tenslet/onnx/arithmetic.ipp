@@ -79,7 +79,7 @@ storage storage_of(binary function, value left, value right) {
 
 /// Shape arithmetic reduces a few integers, which are not worth a kernel.
 std::optional<binary> folding_function(reduction mode, value input) {
-  if (!input.is_constant() || is_floating(input.type()) || input.count() == 0 || input.count() > 64)
+  if (!input.is_constant() || input.type() != element::i64 || input.count() == 0 || input.count() > 64)
     return std::nullopt;
   if (mode == reduction::sum || mode == reduction::product)
     return mode == reduction::sum ? binary::sum : binary::product;
@@ -210,11 +210,10 @@ value reduce(reduction mode, value input, const dimensions& axes) {
   const value source = axes.empty() ? reshape(input, {input.count(), 1}) : input;
   const frame where = frame::of(source);
   const bool selects = mode == reduction::maximum || mode == reduction::minimum;
-  const bool wraps = !is_floating(input.type()) && !selects;
   const value result = input.owner().add(
       tenslet::reduce(mode, {where.axes(axes.empty() ? dimensions{1} : axes)}), {placed(source, where)},
-      {wraps ? element::i64 : input.type(), selects ? storage::like_inputs : storage::wide});
-  return cast(reshape(result, axes.empty() ? input.extents() : where.remove(result.extents())), input.type());
+      {input.type(), selects ? storage::like_inputs : storage::wide});
+  return reshape(result, axes.empty() ? input.extents() : where.remove(result.extents()));
 }
 
 dimensions without_axes(const dimensions& extents, const dimensions& axes) {

@@ -1,6 +1,8 @@
 // The operators that move elements to places that are known before the model runs.
 #pragma once
 
+#include <cmath>
+
 #include <tenslet/onnx/operators.hpp>
 
 namespace tenslet::onnx_import {
@@ -102,6 +104,18 @@ results translate_split(const node& each) {
   return parts;
 }
 
+/// What is cropped is not repeated at the other end.
+value pad_after_crop(value input, dimensions begin, dimensions end, pad_mode mode) {
+  dimensions cut_begin = begin, cut_end = end;
+  for (dimensions* list : {&cut_begin, &cut_end})
+    std::ranges::replace_if(
+        *list, [](std::int64_t entry) { return entry > 0; }, 0);
+  for (dimensions* list : {&begin, &end})
+    std::ranges::replace_if(
+        *list, [](std::int64_t entry) { return entry < 0; }, 0);
+  return pad(pad(input, cut_begin, cut_end, 0), begin, end, 0, mode);
+}
+
 value translate_pad(const node& each) {
   const value input = each.input(0);
   const dimensions pads = each.integers(each.opset() < 2 ? "paddings" : "pads", 1);
@@ -116,8 +130,13 @@ value translate_pad(const node& each) {
                                                    {"reflect", pad_mode::reflect},
                                                    {"edge", pad_mode::edge},
                                                    {"wrap", pad_mode::wrap}});
-  return pad(input, begin, end, each.optional_input(2) ? each.constant(2).scalar() : each.real("value", 0),
-             mode);
+  if (mode != pad_mode::constant) return pad_after_crop(input, begin, end, mode);
+  const value fill =
+      each.optional_input(2) ? reshape(each.input_like(2, input), {}) : literal(input, each.real("value", 0));
+  if (fill.is_constant() && (is_floating(fill.type()) || std::abs(fill.values().scalar()) < 0x1p53))
+    return pad(input, begin, end, fill.values().scalar());
+  return where(pad(filled(input, element::boolean, input.extents(), 1), begin, end, 0),
+               pad(input, begin, end, 0), fill);
 }
 
 value translate_centre_crop_or_pad(const node& each) {
@@ -170,7 +189,7 @@ operator_table movement_operators() {
       {"Concat", {translate_concat}},
       {"Slice", {translate_slice, {1, 2, 3, 4}}},
       {"Split", {translate_split, {1}}},
-      {"Pad", {translate_pad, {1, 2, 3}}},
+      {"Pad", {translate_pad, {1, 3}}},
       {"CenterCropPad", {translate_centre_crop_or_pad, {1}}},
       {"Expand", {[](const node& each) { return expand(each.input(0), each.constant(1).integers()); }, {1}}},
       {"Tile", {translate_tile, {1}}},

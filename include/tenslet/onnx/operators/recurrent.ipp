@@ -124,6 +124,9 @@ std::array<value, 3> run_direction(const node& each, const recurrence& cell, val
     return each.optional_input(number) ? reshape(cell.own(number, state_axis), extents)
                                        : filled(inputs, inputs.type(), extents, 0);
   };
+  const auto lasts_beyond = [&](std::int64_t time) {
+    return combine(binary::greater, reshape(each.input(4), {batch, 1}), static_cast<double>(time));
+  };
   const value projected = cell.projected(inputs);
   std::array state{initial(5), initial(6)};
   std::vector<value> sequence(static_cast<std::size_t>(steps));
@@ -133,13 +136,16 @@ std::array<value, 3> run_direction(const node& each, const recurrence& cell, val
         cell.step(reshape(part(projected, 0, time, 1), from(projected.extents(), 1)), state[0], state[1]);
     value shown = next[0];
     if (each.optional_input(4)) {
-      const value is_inside =
-          combine(binary::greater, reshape(each.input(4), {batch, 1}), static_cast<double>(time));
+      const value is_inside = lasts_beyond(time);
       shown = where(is_inside, shown, literal(shown, 0));
       next = {where(is_inside, next[0], state[0]), where(is_inside, next[1], state[1])};
     }
     sequence[static_cast<std::size_t>(time)] = reshape(shown, joined({1, 1}, extents));
     state = next;
+  }
+  // In ONNX Runtime, an empty sequence ends in zeros, not in its first state.
+  for (value& last : state) {
+    if (each.optional_input(4)) last = where(lasts_beyond(0), last, literal(last, 0));
   }
   return {concat(sequence, 0), unsqueeze(state[0], 0), unsqueeze(state[1], 0)};
 }

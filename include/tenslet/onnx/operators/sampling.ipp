@@ -38,7 +38,7 @@ value translate_affine_grid(const node& each) {
     const auto size = static_cast<double>(sizes[axis]);
     const value doubled = cast(positions(matrices, sizes[axis], sizes.size() - axis), element::f64) * 2;
     const value places =
-        each.flag("align_corners") ? doubled / std::max(size - 1, 1.0) - 1 : (doubled + 1) / size - 1;
+        (doubled - (size - 1)) / (each.flag("align_corners") ? std::max(size - 1, 1.0) : size);
     columns.push_back(expand(cast(places, element::f32), joined(sizes, {1})));
   }
   columns.push_back(filled(matrices, element::f32, joined(sizes, {1}), 1));

@@ -45,9 +45,3 @@ struct attention_reference : kernel_defaults {
 };
 
 }  // namespace tenslet::detail
-
-#ifndef TENSLET_COMPILED
-#include <tenslet/ops/attention/cpu/panel.ipp>
-#include <tenslet/ops/attention/gpu/tiled.ipp>
-#include <tenslet/ops/attention/reference.ipp>
-#endif

@@ -25,3 +25,9 @@ inline auto attention(const attention_parameters& parameters = {}, const epilogu
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/attention/cpu/panel.ipp>
+#include <tenslet/ops/attention/gpu/tiled.ipp>
+#include <tenslet/ops/attention/reference.ipp>
+#endif

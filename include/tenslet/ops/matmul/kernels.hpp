@@ -61,10 +61,3 @@ struct matmul_reference : kernel_defaults {
 };
 
 }  // namespace tenslet::detail
-
-#ifndef TENSLET_COMPILED
-#include <tenslet/ops/matmul/cpu/panel.ipp>
-#include <tenslet/ops/matmul/gpu/convolution.ipp>
-#include <tenslet/ops/matmul/gpu/tiled.ipp>
-#include <tenslet/ops/matmul/reference.ipp>
-#endif

@@ -33,3 +33,10 @@ auto matmul(const Weights& weights, const matmul_parameters& parameters = {}, co
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/matmul/cpu/panel.ipp>
+#include <tenslet/ops/matmul/gpu/convolution.ipp>
+#include <tenslet/ops/matmul/gpu/tiled.ipp>
+#include <tenslet/ops/matmul/reference.ipp>
+#endif
