@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/output.cl"
+#include "common/view.h"
 #include "common/walk.h"
 #include "rows/crew.cl"
 #include "rows/slots.h"

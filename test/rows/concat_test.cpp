@@ -38,7 +38,8 @@ TEST_CASE("concat takes many aligned parts, and an epilogue that follows the out
   std::mt19937 random = seeded(1);
   std::vector<std::int64_t> lengths(18, 8);
   lengths.push_back(24);
-  check_concat(next_trials(), random, {f16{}, byxf{}, {2, 1, 3, 2}, {.offset = 8}}, 1, lengths);
+  kernel_trials trials;
+  check_concat(trials, random, {f16{}, byxf{}, {2, 1, 3, 2}, {.offset = 8}}, 1, lengths);
 }
 
 TEST_CASE("concat takes any layout and axis", "[.][kernels][thorough]") {

@@ -48,14 +48,16 @@ TEST_CASE("element-wise operations broadcast either side, in any layouts", "[ker
 }
 
 TEST_CASE("functions of integers are exact at the ends of i64", "[kernels][oclgrind][long]") {
-  kernel_trials& trials = next_trials();
+  kernel_trials trials;
+  trials.next_turn();
   for (const binary function : {binary::power, binary::modulo, binary::less, binary::shift_left})
     check_all_pairs(trials, function, i64{}, hard_integers);
   check_all_pairs(trials, binary::product, i8{}, {-128, -1, 3, 127}, overflow::wrap);
 }
 
 TEST_CASE("functions of floats take infinities and NaN", "[kernels][long]") {
-  kernel_trials& trials = next_trials();
+  kernel_trials trials;
+  trials.next_turn();
   for (const binary function : {binary::modulo, binary::not_equal})
     check_all_pairs(trials, function, f32{}, hard_floats);
 }
@@ -77,6 +79,7 @@ TEST_CASE("where broadcasts all three inputs, and moves every i64 exactly", "[ke
                                      {i64{}, bfyx{}, {2, 5, 3, 37}, {.offset = 1}},
                                      {i8{}, byxf{}, {1, 5, 1, 1}}};
   std::vector<host_tensor> values;
+  values.reserve(from.size());
   for (const descriptor& each : from)
     values.push_back(reference::random_tensor(random, each.type, each.extents, infinity));
   const host_tensor exact = reference::tabulated(

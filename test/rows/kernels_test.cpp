@@ -46,7 +46,7 @@ void check_random_problems(unsigned seed, int count, std::int64_t most_elements)
 
 TEST_CASE("rows along the innermost axis, which start anywhere", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(1);
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   trial each = random_trial(trials, random, {f16{}, bfyx{}, {1, 2, 3, 197}, {.offset = 3}});
   each.to.spacing.offset = 3;
   give_epilogue(each, random, {1, 1, 1, 197});
@@ -56,7 +56,7 @@ TEST_CASE("rows along the innermost axis, which start anywhere", "[kernels][oclg
 
 TEST_CASE("rows across the innermost axis, into an output with block tails", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(2);
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   trial each = random_trial(trials, random, {f16{}, bfyx{}, {2, 21, 3, 8}});
   each.to = {i64{}, b_fs_yx_fsv4{}};
   each.argmax(1, false);

@@ -13,7 +13,7 @@ const std::vector<row> special_rows{
 }  // namespace
 
 TEST_CASE("softmax takes infinities as PyTorch does", "[kernels][oclgrind]") {
-  kernel_trials trials;
+  kernel_trials& trials = next_trials();
   const trial special = listed_trial(trials, f32{}, special_rows);
   special.softmax(3);
   trials.check_every_kernel_ran();

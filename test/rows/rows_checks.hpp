@@ -16,7 +16,7 @@ using reference::is_integer;
 using reference::not_a_number;
 using reference::row;
 
-/// For the many problems of the long tests, which on a CPU take turns at the kernels.
+/// Shared by the tests of rows, so that on a CPU their problems take turns at the kernels.
 inline kernel_trials& next_trials() {
   static kernel_trials shared;
   return shared.next_turn();

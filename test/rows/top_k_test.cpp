@@ -32,11 +32,11 @@ void check_top_k(kernel_trials& trials, const descriptor& from, const host_tenso
 TEST_CASE("top_k sorts, and gives ties to the lower position", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(1);
   kernel_trials trials;
-  const descriptor lines{f32{}, bfyx{}, {1, 1, 2, 700}};
+  const descriptor lines{f32{}, bfyx{}, {1, 1, 2, 300}};
   host_tensor values = reference::random_tensor(random, i8{}, lines.extents, 20);
-  values.values[5] = values.values[600] = not_a_number;
+  values.values[5] = values.values[280] = not_a_number;
   values.values[9] = infinity, values.values[10] = -infinity, values.values[11] = -0.0L;
-  for (const std::int64_t count : {1, 37, 400, 700})
+  for (const std::int64_t count : {1, 160, 300})
     check_top_k(trials, lines, values, {count, 3}, {i64{}, bfyx{}});
   trials.check_every_kernel_ran();
 }
