@@ -4,22 +4,29 @@ if(NOT TARGET protobuf::protoc)
   message(FATAL_ERROR "tenslet::onnx needs protoc. Install it, or configure with -DTENSLET_ONNX=OFF.")
 endif()
 
+# This happens now, so that a configured folder is enough for editors and clang-tidy.
 set(generated "${PROJECT_BINARY_DIR}/protobuf")
-set(messages "${generated}/tenslet/onnx/file.pb")
-file(MAKE_DIRECTORY "${generated}")
-add_custom_command(OUTPUT "${messages}.cc" "${messages}.h" VERBATIM
-  COMMAND protobuf::protoc "--cpp_out=lite:${generated}" tenslet/onnx/file.proto
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/include"
-  DEPENDS "${PROJECT_SOURCE_DIR}/include/tenslet/onnx/file.proto")
-add_custom_target(tenslet_onnx_messages DEPENDS "${messages}.h")
-set_source_files_properties("${messages}.cc" PROPERTIES COMPILE_OPTIONS -w)
+file(MAKE_DIRECTORY "${generated}/fresh")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/tenslet/onnx/file.proto)
+execute_process(COMMAND "${Protobuf_PROTOC_EXECUTABLE}" "--cpp_out=lite:${generated}/fresh" tenslet/onnx/file.proto
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/include" COMMAND_ERROR_IS_FATAL ANY)
+# Only what has changed is copied, so nothing is rebuilt in vain.
+foreach(message_file IN ITEMS tenslet/onnx/file.pb.h tenslet/onnx/file.pb.cc)
+  file(READ "${generated}/fresh/${message_file}" contents)
+  file(CONFIGURE OUTPUT "${generated}/${message_file}" CONTENT "@contents@" @ONLY)
+endforeach()
+
+add_library(tenslet_onnx_messages OBJECT EXCLUDE_FROM_ALL "${generated}/tenslet/onnx/file.pb.cc")
+set_target_properties(tenslet_onnx_messages PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF)
+target_compile_features(tenslet_onnx_messages PRIVATE cxx_std_20)
+target_include_directories(tenslet_onnx_messages PRIVATE "${generated}")
+target_link_libraries(tenslet_onnx_messages PRIVATE protobuf::libprotobuf-lite)
 
 file(GLOB_RECURSE definitions RELATIVE "${PROJECT_SOURCE_DIR}/include" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/include/tenslet/onnx/*.ipp")
 tenslet_add_library(tenslet_onnx onnx /operators/ onnx_operators DEFINITIONS ${definitions})
 add_library(tenslet::onnx ALIAS tenslet_onnx)
 set_target_properties(tenslet_onnx PROPERTIES EXPORT_NAME onnx)
-add_dependencies(tenslet_onnx tenslet_onnx_messages)
-target_sources(tenslet_onnx PRIVATE "${messages}.cc")
+target_sources(tenslet_onnx PRIVATE $<TARGET_OBJECTS:tenslet_onnx_messages>)
 target_include_directories(tenslet_onnx SYSTEM PRIVATE "${generated}")
 target_link_libraries(tenslet_onnx PUBLIC tenslet PRIVATE protobuf::libprotobuf-lite)

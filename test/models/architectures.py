@@ -93,9 +93,13 @@ def decoder(norm: Callable[[int], nn.Module], activation: nn.Module) -> Subject:
 
 
 def seeded(name: str) -> Subject:
-    return Subject(
-        with_fitted_norms(timm.create_model(name), torch.cat([photo(each) for each in PHOTOS])), (photo(),)
-    )
+    network = with_fitted_norms(timm.create_model(name), torch.cat([photo(each) for each in PHOTOS]))
+    # Untrained attention gives all tokens nearly one value. A norm that was fitted to so little variance would
+    # magnify every rounding, in PyTorch's half precision too.
+    for layer in network.modules():
+        if isinstance(layer, nn.BatchNorm1d):
+            layer.running_var += layer.running_mean**2
+    return Subject(network, (photo(),))
 
 
 def trained(kind: Any, source: str, *keys: str, side: int = 224) -> Subject:

@@ -29,8 +29,11 @@ EXPORTS = ["script-16", "script-20", "dynamo-18", "dynamo-23"]
 ALLOWED = {"f32": 1e-4, "f16": 2e-2}
 
 
-def reference(model: Path, inputs: list[NDArray[Any]]) -> list[NDArray[Any]]:
-    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+def reference(model: Path, inputs: list[NDArray[Any]], literal: bool = False) -> list[NDArray[Any]]:
+    options = onnxruntime.SessionOptions()
+    if literal:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     names = [each.name for each in session.get_inputs()]
     return list(session.run(None, dict(zip(names, inputs, strict=True))))
 
@@ -79,8 +82,9 @@ def check_published(program: Program, folder: Path, precision: str) -> bool:
 
 
 def check_quantized(program: Program, folder: Path) -> bool:
-    """Every layer multiplies 8-bit integers, and the best class stays. A sum that lies on a tie may round
-    either way, and later layers spread that, so the scores may differ by a few levels of their 255."""
+    """Every layer multiplies 8-bit integers, and the best class stays. A value on a tie may round either way,
+    and later layers spread that. So the yardstick is how far ONNX Runtime's own 8-bit kernels are from its
+    literal reading of the nodes."""
 
     class Photos(quantization.CalibrationDataReader):
         feeds = ({"image": photo(path).numpy()} for path in PHOTOS)
@@ -92,13 +96,14 @@ def check_quantized(program: Program, folder: Path) -> bool:
     quantization.quantize_static(exported(TRAINED, folder), model, Photos(), per_channel=True)
     plan = program.call(model, "--random", "1", "--plan")
     types = re.findall(r": (?:convolution|matmul).*\n +reads .*: (\w+) ", plan)
-    found, wanted = program.run(model, inputs)[0], reference(model, inputs)[0]
-    levels = np.abs(found - wanted).max() / np.diff(np.unique(wanted)).min()
-    print(
-        f"quantized: {types.count('i8')} of {len(types)} layers in 8 bits, off by {levels:.0f} levels",
-        flush=True,
+    found, wanted = program.run(model, inputs)[0], reference(model, inputs, literal=True)[0]
+    level = np.diff(np.unique(wanted)).min()
+    ours, theirs = (
+        np.rint(np.abs(each - wanted).max() / level) for each in (found, reference(model, inputs)[0])
     )
-    return set(types) == {"i8"} and bool(found.argmax() == wanted.argmax() and levels < 4.5)
+    print(f"quantized: {types.count('i8')} of {len(types)} layers in 8 bits", end=", ")
+    print(f"off by {ours:.0f} levels, ONNX Runtime's own by {theirs:.0f}", flush=True)
+    return set(types) == {"i8"} and bool(found.argmax() == wanted.argmax() and ours <= max(theirs, 1))
 
 
 def main() -> int:

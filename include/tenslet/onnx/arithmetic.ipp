@@ -23,6 +23,7 @@ std::vector<dimensions> merged_axes(const std::vector<dimensions>& shapes, const
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     if (extents[axis] == 1) continue;
     std::vector<bool> spread;
+    spread.reserve(shapes.size());
     for (const dimensions& each : shapes) spread.push_back(each[axis] == 1);
     for (std::size_t input = 0; input < shapes.size(); ++input) {
       if (spread != last) merged[input].push_back(1);
@@ -45,6 +46,7 @@ std::vector<value> aligned(std::vector<value> inputs, const dimensions& extents)
     return inputs;
   }
   std::vector<dimensions> shapes;
+  shapes.reserve(inputs.size());
   for (const value each : inputs) shapes.push_back(with_leading_ones(each.extents(), extents.size()));
   if (extents.size() > maximum_rank) shapes = merged_axes(shapes, extents);
   const frame where = main.rank() == shapes[0].size() ? frame::of(main) : frame::trailing(shapes[0].size());

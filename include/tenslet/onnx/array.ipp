@@ -68,7 +68,8 @@ std::string packed(element type, const std::vector<Number>& numbers) {
   return with_stored_type(type, [&](auto stored) {
     std::string bytes(numbers.size() * sizeof(stored), '\0');
     for (std::size_t index = 0; index < numbers.size(); ++index) {
-      const Number number = type == element::boolean ? Number(numbers[index] != 0) : numbers[index];
+      const Number number =
+          type == element::boolean ? static_cast<Number>(numbers[index] != 0) : numbers[index];
       stored = converted<decltype(stored)>(number);
       std::memcpy(&bytes[index * sizeof(stored)], &stored, sizeof(stored));
     }

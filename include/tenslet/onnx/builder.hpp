@@ -110,9 +110,9 @@ public:
   void output(const std::string& name, value result, const descriptor& described);
 
   /// One of the model's own tensors.
-  value given(array values);
+  value given(const array& values);
   /// One that the importer worked out. Their total size is limited.
-  value constant(array values);
+  value constant(const array& values);
   value make(term made);
 
   /// Adds a node, whose inputs have 4 to 6 axes, and returns its results. If all inputs are constants, it

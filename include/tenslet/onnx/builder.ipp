@@ -42,14 +42,14 @@ value builder::make(term made) {
   return value(&terms_.emplace_back(std::move(made)));
 }
 
-value builder::given(array values) {
-  return make({.type = values.type(), .extents = values.extents(), .values = std::move(values)});
+value builder::given(const array& values) {
+  return make({.type = values.type(), .extents = values.extents(), .values = values});
 }
 
-value builder::constant(array values) {
+value builder::constant(const array& values) {
   constant_bytes_ += values.bytes().size();
   if (constant_bytes_ >> 32U != 0) fail("the constants that the model computes pass the limit of 4 GiB");
-  return given(std::move(values));
+  return given(values);
 }
 
 value builder::input(const std::string& name, element type, const dimensions& extents,
