@@ -94,7 +94,7 @@ def decoder(norm: Callable[[int], nn.Module], activation: nn.Module) -> Subject:
 
 def seeded(name: str) -> Subject:
     network = with_fitted_norms(timm.create_model(name), torch.cat([photo(each) for each in PHOTOS]))
-    # Untrained attention gives all tokens nearly one value. A norm that was fitted to so little variance would
+    # Untrained attention gives all tokens nearly one value. A norm fitted to so little variance would
     # magnify every rounding, in PyTorch's half precision too.
     for layer in network.modules():
         if isinstance(layer, nn.BatchNorm1d):

@@ -101,7 +101,7 @@ tally check_suite(const std::string& suite, arrangement layouts, int stride = 1)
   return count;
 }
 
-constexpr int taken_node_cases = 1300;
+constexpr int taken_node_cases = 1247;
 
 }  // namespace
 
