@@ -61,12 +61,8 @@ std::optional<epilogue> as_step(binary function, value input, value other, bool 
   if (other.count() != 1 && (other.count() != other.extent(1) || other.count() != input.extent(1)))
     return std::nullopt;
   const operand numbers = other.values().cast(element::f32).reals();
-  if (function == binary::sum) return add(numbers);
-  if (function == binary::product) return multiply(numbers);
-  if (function == binary::difference) return other_is_left ? subtract_from(numbers) : subtract(numbers);
-  if (function == binary::quotient) return other_is_left ? divide_into(numbers) : divide(numbers);
-  if (function == binary::minimum) return min(numbers);
-  if (function == binary::maximum) return max(numbers);
+  if (const auto names = detail::elementwise_definition(function).step_names())
+    return detail::one_step(other_is_left ? names->reversed : names->name, {numbers});
   if (function == binary::power && !other_is_left) return pow(numbers);
   return std::nullopt;
 }
@@ -158,11 +154,10 @@ value combine(binary function, value left, value right) {
 
   const std::vector<value> sides = aligned({left, right}, extents);
   const storage kept = storage_of(function, left, right);
-  const std::size_t main = left.is_constant() ? 1 : 0;
-  if (const std::optional<epilogue> step = as_step(function, sides[main], sides[1 - main], main == 1)) {
-    const bool is_safe = is_moderate(sides[1 - main].values());
-    return reshape(model.add(reorder({}, *step), {sides[main]}, {type, is_safe ? kept : storage::wide}),
-                   extents);
+  const value main = sides[left.is_constant() ? 1 : 0], other = sides[left.is_constant() ? 0 : 1];
+  if (const std::optional<epilogue> step = as_step(function, main, other, left.is_constant())) {
+    const bool is_safe = other.values().is_moderate();
+    return reshape(model.add(reorder({}, *step), {main}, {type, is_safe ? kept : storage::wide}), extents);
   }
   return reshape(model.add(elementwise(function, overflow::wrap), sides, {type, kept}), extents);
 }

@@ -40,6 +40,7 @@ element element_of(data_type type);
 /// The bytes in one element, or 0 if not even the host has the type.
 std::size_t width_of(element type);
 bool is_floating(element type);
+inline bool is_16_bit_float(element type) { return type == element::f16 || type == element::bf16; }
 
 /// Row-major and immutable. Copies and reshaped forms share the bytes.
 class array {
@@ -61,6 +62,8 @@ public:
   std::vector<double> reals() const;
   /// The one element.
   double scalar() const;
+  /// Whether its numbers keep sums and products of f16 well inside that range. They are scanned only once.
+  bool is_moderate() const;
 
   array reshaped(dimensions extents) const;
   array cast(element type) const;
@@ -82,6 +85,7 @@ private:
     std::string bytes;
     std::mutex mutex;
     std::vector<upload> uploads;
+    std::optional<bool> is_moderate;
   };
 
   element type_;

@@ -51,16 +51,23 @@ To converted(From number) {
   }
 }
 
-template <class Number>
-std::vector<Number> unpacked(element type, const std::string& bytes) {
-  return with_stored_type(type, [&](auto stored) {
-    std::vector<Number> numbers(bytes.size() / sizeof(stored));
-    for (std::size_t index = 0; index < numbers.size(); ++index) {
-      std::memcpy(static_cast<void*>(&stored), &bytes[index * sizeof(stored)], sizeof(stored));
-      numbers[index] = converted<Number>(stored);
+template <class Number, class Visit>
+void for_each_number(const array& values, Visit visit) {
+  const std::string& bytes = values.bytes();
+  with_stored_type(values.type(), [&](auto stored) {
+    for (std::size_t offset = 0; offset < bytes.size(); offset += sizeof(stored)) {
+      std::memcpy(static_cast<void*>(&stored), &bytes[offset], sizeof(stored));
+      visit(converted<Number>(stored));
     }
-    return numbers;
   });
+}
+
+template <class Number>
+std::vector<Number> unpacked(const array& values) {
+  std::vector<Number> numbers;
+  numbers.reserve(static_cast<std::size_t>(count_of(values.extents())));
+  for_each_number<Number>(values, [&](Number number) { numbers.push_back(number); });
+  return numbers;
 }
 
 template <class Number>
@@ -111,7 +118,7 @@ std::size_t width_of(element type) {
 }
 
 bool is_floating(element type) {
-  return type == element::f32 || type == element::f16 || type == element::bf16 || type == element::f64;
+  return type == element::f32 || type == element::f64 || is_16_bit_float(type);
 }
 
 array::array(element type, dimensions extents, std::string bytes)
@@ -135,13 +142,22 @@ void array::require_room(const dimensions& extents) {
     fail("a computed constant of ", extents, " passes the limit of 2^27 elements");
 }
 
-dimensions array::integers() const { return unpacked<std::int64_t>(type_, bytes()); }
+dimensions array::integers() const { return unpacked<std::int64_t>(*this); }
 
-std::vector<double> array::reals() const { return unpacked<double>(type_, bytes()); }
+std::vector<double> array::reals() const { return unpacked<double>(*this); }
 
 double array::scalar() const {
   if (count_of(extents_) != 1) fail("it needs one number, not a tensor of ", extents_);
   return reals()[0];
+}
+
+bool array::is_moderate() const {
+  const std::lock_guard lock(contents_->mutex);
+  std::optional<bool>& known = contents_->is_moderate;
+  if (known) return *known;
+  double largest = 0;
+  for_each_number<double>(*this, [&](double number) { largest = std::max(largest, std::abs(number)); });
+  return known.emplace(largest == 0 || (largest >= 0x1p-14 && largest <= 0x1p10));
 }
 
 array array::reshaped(dimensions extents) const {

@@ -159,8 +159,8 @@ private:
   std::size_t constant_bytes_ = 0;
 };
 
-/// Whether a constant's numbers keep sums and products of f16 well inside its range.
-bool is_moderate(const array& values);
+/// Row-major, without gaps.
+descriptor packed_descriptor(data_type type, const shape& extents);
 
 /// Where a shape's axes lie among the four or more of the device.
 class frame {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <utility>
 
 #include <tenslet/api/host_access.hpp>
@@ -8,15 +7,10 @@
 #include <tenslet/ops/arrange/reshape.hpp>
 
 namespace tenslet::onnx_import {
-namespace {
 
 descriptor packed_descriptor(data_type type, const shape& extents) {
   return {type, planar_layout(extents.size()), extents};
 }
-
-bool is_16_bit_float(data_type type) { return type == data_type::f16 || type == data_type::bf16; }
-
-}  // namespace
 
 const array& value::values() const {
   if (!is_constant()) fail("it needs a constant where the model has a value that is known only when it runs");
@@ -25,12 +19,8 @@ const array& value::values() const {
 
 dimensions value::stored_extents() const { return dimensions_of(root()->forms.at(0).extents()); }
 
-bool value::is_narrow() const { return !is_constant() && is_16_bit_float(root()->forms.at(0).type()); }
-
-bool is_moderate(const array& values) {
-  double largest = 0;
-  for (const double number : values.reals()) largest = std::max(largest, std::abs(number));
-  return largest == 0 || (largest >= 0x1p-14 && largest <= 0x1p10);
+bool value::is_narrow() const {
+  return !is_constant() && is_16_bit_float(element_of(root()->forms.at(0).type()));
 }
 
 value builder::make(term made) {
@@ -98,7 +88,7 @@ value builder::stored(value input, storage kept) {
 
 value builder::stored_for(value input, value weights) {
   const bool would_round = half_ && weights.type() == element::f32;
-  return stored(input, would_round && !is_moderate(weights.values()) ? storage::wide : storage::narrow);
+  return stored(input, would_round && !weights.values().is_moderate() ? storage::wide : storage::narrow);
 }
 
 any_tensor builder::upload(value constant) {
@@ -119,7 +109,7 @@ std::vector<value> builder::add_node(const node_adder& add_to, const std::vector
     return is_floating(each.type()) && !each.is_constant() && !each.is_narrow();
   };
   const auto is_extreme = [](value each) {
-    return is_floating(each.type()) && each.is_constant() && !is_moderate(each.values());
+    return is_floating(each.type()) && each.is_constant() && !each.values().is_moderate();
   };
   const bool widens = result.kept == storage::like_inputs &&
                       (std::ranges::none_of(inputs, &value::is_narrow) ||

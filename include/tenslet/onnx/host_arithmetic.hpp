@@ -10,8 +10,9 @@
 
 namespace tenslet::onnx_import {
 
-constexpr bool gives_truth(binary function) {
-  return function >= binary::equal && function <= binary::logical_xor;
+/// Only those functions have a type of their own, whatever their inputs are.
+inline bool gives_truth(binary function) {
+  return detail::elementwise_definition(function).result_type({}) == data_type::boolean;
 }
 
 template <class Number>
@@ -87,10 +88,11 @@ inline std::int64_t result_of(binary function, std::int64_t a, std::int64_t b) {
 
 /// Both sides have one shape.
 inline array combined(binary function, const array& left, const array& right, element type) {
+  const bool is_truth = gives_truth(function);
   const auto pairwise = [&](auto first, const auto& second) {
     for (std::size_t index = 0; index < first.size(); ++index) {
-      first[index] = gives_truth(function) ? truth_of(function, first[index], second[index])
-                                           : result_of(function, first[index], second[index]);
+      first[index] = is_truth ? truth_of(function, first[index], second[index])
+                              : result_of(function, first[index], second[index]);
     }
     return first;
   };

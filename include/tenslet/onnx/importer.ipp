@@ -77,7 +77,7 @@ private:
     const shape own = port_extents(extents);
     const auto given = options_.descriptors.find(name);
     if (given == options_.descriptors.end())
-      return {name, extents, {device_type(type), planar_layout(own.size()), own}};
+      return {name, extents, packed_descriptor(device_type(type), own)};
     descriptor described = given->second;
     described.extents = port_extents(dimensions_of(described.extents));
     const bool suits =

@@ -81,8 +81,7 @@ value filled(value beside, element type, const dimensions& extents, double numbe
 }
 
 value literal(value like, double number) {
-  const bool is_16_bit = like.type() == element::f16 || like.type() == element::bf16;
-  return filled(like, is_16_bit ? element::f32 : like.type(), {}, number);
+  return filled(like, is_16_bit_float(like.type()) ? element::f32 : like.type(), {}, number);
 }
 
 value integer_list(value beside, const dimensions& numbers) {
@@ -202,7 +201,7 @@ value pad(value input, const dimensions& begin, const dimensions& end, double fi
   const frame where = frame::of(input);
   const auto what = tenslet::pad({shape(where.place(begin, 0)), shape(where.place(end, 0)), fill, mode});
   const storage kept =
-      is_moderate(array::of_reals(element::f64, {}, {fill})) ? storage::like_inputs : storage::wide;
+      array::of_reals(element::f64, {}, {fill}).is_moderate() ? storage::like_inputs : storage::wide;
   // The fill is rounded to the type in which the input is stored.
   const value source = kept == storage::wide ? input.owner().stored(input, kept) : input;
   const value result = input.owner().add(what, {placed(source, where)}, {input.type(), kept});
