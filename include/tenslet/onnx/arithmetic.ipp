@@ -79,11 +79,13 @@ storage storage_of(binary function, value left, value right) {
 std::optional<binary> folding_function(reduction mode, value input) {
   if (!input.is_constant() || input.type() != element::i64 || input.count() == 0 || input.count() > 64)
     return std::nullopt;
-  if (mode == reduction::sum || mode == reduction::product)
-    return mode == reduction::sum ? binary::sum : binary::product;
   if (mode == reduction::maximum || mode == reduction::minimum)
     return mode == reduction::maximum ? binary::maximum : binary::minimum;
-  return std::nullopt;
+  // `combine` wraps, so what may have to saturate is left to the kernel. This bounds every sum and product.
+  double bound = 1;
+  for (const double number : input.values().reals()) bound *= std::abs(number) + 1;
+  if (bound > 0x1p62 || (mode != reduction::sum && mode != reduction::product)) return std::nullopt;
+  return mode == reduction::sum ? binary::sum : binary::product;
 }
 
 }  // namespace

@@ -39,7 +39,9 @@ inline double result_of(binary function, double a, double b) {
     return std::isnan(a) || (function == minimum ? a < b : a > b) ? a : b;
   if (function == power) return std::pow(a, b);
   if (function != remainder && function != modulo) fail("it takes integers, not floats");
-  return function == remainder ? std::fmod(a, b) : with_sign_of(b, std::fmod(a, b));
+  const double rest = std::fmod(a, b);
+  if (function == remainder) return rest;
+  return rest == 0 ? std::copysign(0.0, b) : with_sign_of(b, rest);
 }
 
 /// Unsigned arithmetic wraps.

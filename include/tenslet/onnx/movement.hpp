@@ -38,7 +38,7 @@ value pad(value input, const dimensions& begin, const dimensions& end, double fi
           pad_mode mode = pad_mode::constant);
 
 /// The inputs have one rank, and broadcast on the other axes. A negative index counts from the end. One that
-/// is out of range is an error if both inputs are constants, and otherwise picks a 0.
+/// is out of range is an error if it is a constant, and otherwise picks a 0.
 value take_along_axis(value input, value indices, std::size_t axis);
 /// The axes of `indices` take the place of `axis`.
 value take(value input, value indices, std::size_t axis);

@@ -58,6 +58,7 @@ array concat_on_host(const std::vector<value>& inputs, std::size_t axis, const d
   return {inputs[0].type(), extents, std::move(bytes)};
 }
 
+/// The indices are in range.
 array take_on_host(const array& input, const array& indices, std::size_t axis, const dimensions& extents) {
   array::require_room(extents);
   if (count_of(extents) == 0) return {input.type(), extents, {}};
@@ -67,7 +68,6 @@ array take_on_host(const array& input, const array& indices, std::size_t axis, c
   std::string bytes;
   std::int64_t target = 0;
   for (const std::int64_t index : indices.expanded(extents).integers()) {
-    if (index < -length || index >= length) fail("the index ", index, " is outside an axis of ", length);
     const std::int64_t line = target / inner / extents[axis] * length + (index < 0 ? index + length : index);
     bytes.append(whole.bytes(), static_cast<std::size_t>(line * inner + target++ % inner) * width, width);
   }
@@ -158,10 +158,12 @@ value part(value input, std::size_t axis, std::int64_t begin, std::int64_t lengt
   const std::int64_t extent = input.extent(static_cast<std::int64_t>(axis));
   if (begin < 0 || length < 0 || begin > extent - length)
     fail("axis ", axis, " of ", input.extents(), " has no ", length, " positions from ", begin, " on");
-  slicing cut(input.extents());
-  cut.begin[axis] = begin;
-  cut.extents[axis] = length;
-  return slice(input, cut);
+  const bool merges = input.rank() > maximum_rank;
+  const value lines = merges ? reshape(input, around(input.extents(), axis)) : input;
+  slicing cut(lines.extents());
+  cut.begin[merges ? 1 : axis] = begin;
+  cut.extents[merges ? 1 : axis] = length;
+  return reshape(slice(lines, cut), replaced(input.extents(), axis, {length}));
 }
 
 value concat(std::vector<value> inputs, std::size_t axis) {
@@ -214,8 +216,16 @@ value take_along_axis(value input, value indices, std::size_t axis) {
   if (indices.rank() != input.rank())
     fail("the data ", input.extents(), " and the indices ", indices.extents(), " differ in rank");
   const dimensions extents = broadcast(replaced(input.extents(), axis, {1}), indices.extents());
-  if (input.is_constant() && indices.is_constant())
-    return input.owner().constant(take_on_host(input.values(), indices.values(), axis, extents));
+  if (indices.is_constant()) {
+    const std::int64_t length = input.extents()[axis];
+    const dimensions wanted = indices.values().integers();
+    for (const std::int64_t index : wanted) {
+      if (index < -length || index >= length) fail("the index ", index, " is outside an axis of ", length);
+    }
+    if (wanted.size() == 1) return part(input, axis, wanted[0] + (wanted[0] < 0 ? length : 0), 1);
+    if (input.is_constant())
+      return input.owner().constant(take_on_host(input.values(), indices.values(), axis, extents));
+  }
   if (input.rank() > maximum_rank) {
     input = reshape(expand(input, replaced(extents, axis, {1})),
                     around(replaced(extents, axis, {input.extents()[axis]}), axis));
@@ -228,18 +238,8 @@ value take_along_axis(value input, value indices, std::size_t axis) {
 }
 
 value take(value input, value indices, std::size_t axis) {
-  const dimensions extents = replaced(input.extents(), axis, indices.extents());
-  if (indices.is_constant()) {
-    const std::int64_t length = input.extents()[axis];
-    const dimensions wanted = indices.values().integers();
-    for (const std::int64_t index : wanted) {
-      if (index < -length || index >= length) fail("the index ", index, " is outside an axis of ", length);
-    }
-    if (wanted.size() == 1)
-      return reshape(part(input, axis, wanted[0] + (wanted[0] < 0 ? length : 0), 1), extents);
-  }
   const value list = reshape(indices, replaced(dimensions(input.rank(), 1), axis, {indices.count()}));
-  return reshape(take_along_axis(input, list, axis), extents);
+  return reshape(take_along_axis(input, list, axis), replaced(input.extents(), axis, indices.extents()));
 }
 
 }  // namespace tenslet::onnx_import

@@ -17,6 +17,9 @@ public:
   node(builder& model, const node_description& described, std::vector<value> inputs)
       : model_(model), described_(described), inputs_(std::move(inputs)) {}
 
+  /// The same node on other values.
+  node with_inputs(std::vector<value> inputs) const { return {model_, described_, std::move(inputs)}; }
+
   builder& model() const { return model_; }
   const std::string& type() const { return described_.type; }
   std::int64_t opset() const { return described_.opset; }

@@ -23,6 +23,24 @@ struct results {
 
 using translation = std::function<results(const node&)>;
 
+/// For an operator of several steps, whose results have the type of its first input. The device keeps what
+/// lies between the steps in f32, so this works on constants of 16 bits in f32 too.
+inline translation rounded_once(const translation& steps) {
+  return [=](const node& each) {
+    const element type = each.input(0).type();
+    if (!is_16_bit_float(type)) return steps(each);
+    std::vector<value> inputs;
+    while (inputs.size() < each.input_count()) {
+      const value input = each.optional_input(inputs.size());
+      if (input && !input.is_constant()) return steps(each);
+      inputs.push_back(input && input.type() == type ? cast(input, element::f32) : input);
+    }
+    results made = steps(each.with_inputs(inputs));
+    for (value& result : made.values) result = cast(result, type);
+    return made;
+  };
+}
+
 struct onnx_operator {
   translation translate;
   /// The inputs whose values must be known before the model runs.

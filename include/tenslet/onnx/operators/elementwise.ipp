@@ -41,7 +41,7 @@ onnx_operator of_two(binary function) {
 }
 
 onnx_operator of_many(binary function) {
-  return {[=](const node& each) { return combine_inputs(each, function); }};
+  return {rounded_once([=](const node& each) { return combine_inputs(each, function); })};
 }
 
 value translate_power(const node& each) {
@@ -148,9 +148,9 @@ operator_table binary_operators() {
       {"Sum", of_many(binary::sum)},
       {"Min", of_many(binary::minimum)},
       {"Max", of_many(binary::maximum)},
-      {"Mean", {[](const node& each) {
+      {"Mean", {rounded_once([](const node& each) {
          return combine_inputs(each, binary::sum) / static_cast<double>(each.input_count());
-       }}},
+       })}},
       {"Mod", {[](const node& each) {
          return combine_inputs(each, each.flag("fmod") ? binary::remainder : binary::modulo);
        }}},
@@ -158,7 +158,7 @@ operator_table binary_operators() {
          return combine_inputs(each, each.choice<binary>("direction", {{"LEFT", binary::shift_left},
                                                                        {"RIGHT", binary::shift_right}}));
        }}},
-      {"Pow", {translate_power}},
+      {"Pow", {rounded_once(translate_power)}},
       {"Clip", {translate_clip}},
       {"Where", {[](const node& each) {
          return where(each.input(0), each.input(1), each.input_like(2, each.input(1)));
@@ -204,8 +204,8 @@ operator_table unary_operators() {
       {"Acosh", activation(tenslet::acosh)},
       {"Atanh", activation(tenslet::atanh)},
       {"Erf", activation(tenslet::erf)},
-      {"Expm1", {translate_expm1}},
-      {"Log1p", {translate_log1p}},
+      {"Expm1", {rounded_once(translate_expm1)}},
+      {"Log1p", {rounded_once(translate_log1p)}},
   };
 }
 

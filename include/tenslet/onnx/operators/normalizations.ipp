@@ -128,14 +128,14 @@ value normalize_groups(value input, std::int64_t groups, double epsilon) {
 
 operator_table normalization_operators() {
   return {
-      {"BatchNormalization", {translate_batch_normalization}},
+      {"BatchNormalization", {rounded_once(translate_batch_normalization)}},
       {"LayerNormalization", {translate_layer_normalization}},
       {"RMSNormalization", {translate_rms_normalization}},
       {"GroupNormalization", {translate_group_normalization}},
       {"InstanceNormalization", {translate_group_normalization}},
-      {"LpNormalization", {translate_lp_normalization}},
-      {"MeanVarianceNormalization", {translate_mean_variance_normalization}},
-      {"LRN", {translate_local_response}},
+      {"LpNormalization", {rounded_once(translate_lp_normalization)}},
+      {"MeanVarianceNormalization", {rounded_once(translate_mean_variance_normalization)}},
+      {"LRN", {rounded_once(translate_local_response)}},
   };
 }
 

@@ -177,10 +177,10 @@ value matrix_product(value left, value right, bool transpose_right) {
 operator_table product_operators() {
   return {
       {"MatMul", {[](const node& each) { return matrix_product(each.input(0), each.input(1)); }}},
-      {"Gemm", {translate_gemm}},
+      {"Gemm", {rounded_once(translate_gemm)}},
       {"MatMulInteger", {translate_integer_matmul}},
       {"QLinearMatMul", {translate_quantized_matmul}},
-      {"Einsum", {translate_einsum}},
+      {"Einsum", {rounded_once(translate_einsum)}},
   };
 }
 

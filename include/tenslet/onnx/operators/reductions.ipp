@@ -104,16 +104,20 @@ value translate_running_total(const node& each) {
 }
 
 value negative_log_likelihood(const node& each, value logarithms) {
-  const value labels = each.input(1);
+  value labels = each.input(1), counts;
+  if (each.has("ignore_index")) {
+    counts =
+        combine(binary::not_equal, labels, reshape(integer_list(labels, {each.integer("ignore_index")}), {}));
+    // An ignored label need not be a class.
+    labels = where(counts, labels, literal(labels, 0));
+  }
   value losses =
       negated(reshape(take_along_axis(logarithms, unsqueeze(labels, 1), axis_position(1, logarithms.rank())),
                       labels.extents()));
   value weights = each.optional_input(2) ? take(reshape(each.input(2), {logarithms.extent(1)}), labels, 0)
                                          : filled(labels, logarithms.type(), labels.extents(), 1);
   losses = losses * weights;
-  if (each.has("ignore_index")) {
-    const value counts =
-        combine(binary::not_equal, labels, reshape(integer_list(labels, {each.integer("ignore_index")}), {}));
+  if (counts) {
     losses = where(counts, losses, literal(losses, 0));
     weights = where(counts, weights, literal(weights, 0));
   }
@@ -170,11 +174,11 @@ operator_table reduction_operators() {
       {"Softmax", {translate_softmax}},
       {"LogSoftmax", {translate_softmax}},
       {"Hardmax", {translate_softmax}},
-      {"CumSum", {translate_running_total, {1}}},
-      {"CumProd", {translate_running_total, {1}}},
+      {"CumSum", {rounded_once(translate_running_total), {1}}},
+      {"CumProd", {rounded_once(translate_running_total), {1}}},
       {"NegativeLogLikelihoodLoss",
-       {[](const node& each) { return negative_log_likelihood(each, each.float_input(0)); }}},
-      {"SoftmaxCrossEntropyLoss", {translate_cross_entropy}},
+       {rounded_once([](const node& each) { return negative_log_likelihood(each, each.float_input(0)); })}},
+      {"SoftmaxCrossEntropyLoss", {rounded_once(translate_cross_entropy)}},
   };
 }
 

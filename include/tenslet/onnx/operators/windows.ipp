@@ -233,10 +233,10 @@ operator_table window_operators() {
       {"QLinearConv", {translate_quantized_convolution, {3}}},
       {"MaxPool", {translate_max_pool}},
       {"AveragePool", {translate_average_pool}},
-      {"LpPool", {translate_lp_pool}},
+      {"LpPool", {rounded_once(translate_lp_pool)}},
       {"GlobalMaxPool", global_pool(pooling::maximum)},
       {"GlobalAveragePool", global_pool(pooling::average)},
-      {"GlobalLpPool", {translate_lp_pool}},
+      {"GlobalLpPool", {rounded_once(translate_lp_pool)}},
   };
 }
 
