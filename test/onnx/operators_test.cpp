@@ -1,4 +1,5 @@
 // What ONNX's own cases leave out.
+#include <cmath>
 #include <limits>
 
 #include "sketch.hpp"
@@ -23,6 +24,18 @@ TEST_CASE("integers follow ONNX, on the device and as constants", "[long]") {
                                     {1},           {-128, -3},           {0, -1},    {33554433, 33554433}};
   for (std::size_t number = 0; number < wanted.size(); ++number)
     CHECK(numbers_of(found.outputs[number]) == wanted[number]);
+}
+
+TEST_CASE("constants give what the kernels give", "[long]") {
+  sketch model;
+  const auto result = [&](const std::string& output) { return model.run(output).first(); };
+  const std::string large = model.list({0x1p62, 0x1p62, 5});
+  for (const char* reduction : {"ReduceSum", "ReduceProd"})
+    CHECK(array_of(model.run(model(reduction, {large})).outputs[0]).integers() == onnx_shape{INT64_MAX});
+  CHECK(std::signbit(result(model("Mod", {model.scalar(4), model.scalar(-2)}))[0]));
+  const std::string half = model.constant(element::f16, {1}, {60'000});
+  CHECK(result(model("Cast", {model("Mean", {half, half})}, {{"to", type(element::f32)}})) ==
+        numbers{60'000});
 }
 
 TEST_CASE("QuantizeLinear divides in the type of its scale", "[long]") {
@@ -76,6 +89,49 @@ TEST_CASE("an index out of range reads and writes nothing", "[long]") {
   CHECK(model.run(model("ScatterND", {data, known, updates})).first() == numbers{1, 9, 3, 8});
 }
 
+TEST_CASE("a constant index out of range is an error, unless a loss ignores it") {
+  sketch model;
+  CHECK_THROWS_WITH(model.run(model("GatherElements", {model.input({2}), model.list({0, 5})})),
+                    ContainsSubstring("the index 5 is outside an axis of 2"));
+  const std::string losses = model("NegativeLogLikelihoodLoss",
+                                   {model.constant(element::f32, {2, 2}, {-1, -2, -3, -4}),
+                                    model.list({1, -100}), model.constant(element::f32, {2}, {1, 3})},
+                                   {{"ignore_index", integer(-100)}, {"reduction", word("none")}});
+  CHECK(model.run(losses).first() == numbers{6, 0});
+}
+
+TEST_CASE("a scatter's integers wrap, however many updates meet", "[long]") {
+  sketch model;
+  CHECK(model
+            .run(model("ScatterElements",
+                       {model.constant(element::i8, {1}, {-100}), model.list({0, 0}),
+                        model.constant(element::i8, {2}, {100, 100})},
+                       {{"reduction", word("add")}}))
+            .first() == numbers{100});
+}
+
+TEST_CASE("AffineGrid puts an axis of extent 1 at 0, and RoiAlign says why it lacks a maximum", "[long]") {
+  sketch model;
+  const std::string identity = model.constant(element::f32, {1, 2, 3}, {1, 0, 0, 0, 1, 0});
+  CHECK(model.run(model("AffineGrid", {identity, model.list({1, 1, 1, 2})}, {{"align_corners", integer(1)}}))
+            .first() == numbers{-1, 0, 1, 0});
+  CHECK_THROWS_WITH(
+      model.run(model("RoiAlign", {model.input({1, 1, 2, 2}), model.input({1, 4}), model.list({0})},
+                      {{"mode", word("max")}})),
+      ContainsSubstring("lacks the mode 'max', on whose meaning"));
+}
+
+TEST_CASE("a mask of length 1 serves all keys in opset 23, and only the first from 24 on", "[long]") {
+  const std::int64_t opset = GENERATE(23, 24);
+  sketch model(opset);
+  const auto tokens = [&](const numbers& values) {
+    return model.constant(element::f32, {1, 1, std::ssize(values), 1}, values);
+  };
+  check_near(
+      model.run(model("Attention", {tokens({0}), tokens({0, 0}), tokens({2, 4}), tokens({0})})).first(),
+      {opset == 23 ? 3.0 : 2.0}, 1e-6);
+}
+
 TEST_CASE("Einsum takes diagonals, ellipses and several inputs", "[long]") {
   sketch model;
   const std::string square = model.input(data_type::f32, {2, 2}, {1, 2, 3, 4}),
@@ -109,12 +165,14 @@ TEST_CASE("Pad crops before it wraps, and keeps every digit of its fill", "[long
         onnx_shape{(std::int64_t{1} << 60) + 1, 1});
 }
 
-TEST_CASE("a transposition may have more than six axes", "[long]") {
+TEST_CASE("a transposition or a gather may have more than six axes", "[long]") {
   sketch model;
   const std::string data = model.input(data_type::f32, {8}, {0, 1, 2, 3, 4, 5, 6, 7});
   const std::string spread = model("Reshape", {data, model.list({1, 2, 1, 1, 2, 1, 1, 2})});
   CHECK(model.run(model("Transpose", {spread}, {{"perm", integers({7, 0, 1, 2, 3, 6, 4, 5})}})).first() ==
         numbers{0, 2, 4, 6, 1, 3, 5, 7});
+  CHECK(model.run(model("Gather", {spread, model.list({-1})}, {{"axis", integer(4)}})).first() ==
+        numbers{2, 3, 6, 7});
 }
 
 TEST_CASE("a quantized model multiplies in 8 bits, with any zero points", "[long]") {
@@ -148,6 +206,17 @@ TEST_CASE("a quantized model multiplies in 8 bits, with any zero points", "[long
   CHECK(in_8_bits.first() == in_floats.first());
   CHECK_THAT(in_8_bits.plan,
              ContainsSubstring(convolves ? "convolution" : "matmul") && !ContainsSubstring("t3:"));
+}
+
+TEST_CASE("a sum of dequantized values may pass the range of i32", "[long]") {
+  constexpr std::int64_t depth = 1 << 17;
+  sketch model;
+  const auto side = [&](const onnx_shape& extents) {
+    return model("DequantizeLinear",
+                 {model.constant(element::i8, extents, numbers(depth, -128)), model.scalar(1.0 / 128)});
+  };
+  CHECK(model.run(model("MatMul", {side({1, depth}), side({depth, 1})})).first() == numbers{depth});
+  CHECK(model.run(model("Conv", {side({1, depth, 1}), side({1, depth, 1})})).first() == numbers{depth});
 }
 
 }  // namespace onnx_tests

@@ -134,4 +134,11 @@ TEST_CASE("f16 keeps large integers, masks and sums of products", "[long]") {
   check_near(model.run(model("Div", {row, length}), precision::f16).first(), {0.6, 0.8}, half_distance);
 }
 
+TEST_CASE("f16 keeps the digits of an image's mean", "[long]") {
+  sketch model;
+  const std::string image = model("Reshape", {from_layer(model, {100, 100.0625}), model.list({1, 1, 1, 2})});
+  const std::string centred = model("Sub", {image, model("ReduceMean", {image, model.list({2, 3})})});
+  CHECK(model.run(centred, precision::f16).first() == numbers{-0.03125, 0.03125});
+}
+
 }  // namespace onnx_tests

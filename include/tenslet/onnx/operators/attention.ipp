@@ -40,7 +40,8 @@ value attention_bias(const node& each, value queries, std::int64_t keys, bool wi
   };
   if (bias && bias.type() == element::boolean) hide_unless(std::exchange(bias, {}));
   if (bias && !is_floating(bias.type())) bias = cast(bias, element::f32);
-  if (bias && bias.extent(-1) < keys)
+  // From opset 24 on, a mask that is too short hides the other keys. Before, one of length 1 is broadcast.
+  if (bias && bias.extent(-1) < keys && (each.opset() >= 24 || bias.extent(-1) != 1))
     bias = concat({bias, filled(bias, bias.type(),
                                 replaced(bias.extents(), bias.rank() - 1, {keys - bias.extent(-1)}), hidden)},
                   bias.rank() - 1);

@@ -116,6 +116,8 @@ value scatter(const node& each, value data, value indices, value updates) {
   const auto [mode, function] = *merge;
   const bool selects = mode == reduction::maximum || mode == reduction::minimum;
   const value neutral = selects ? unsqueeze(data, 2) : literal(data, mode == reduction::product ? 1 : 0);
+  // A reduction saturates, so integers are merged in i64, and wrap when they meet the data.
+  if (!selects && !is_floating(data.type())) updates = cast(updates, element::i64);
   return combine(
       function, data,
       reshape(reduce(mode, where(matches(), unsqueeze(updates, 1), neutral), {2}), data.extents()));

@@ -102,7 +102,8 @@ value product_of_sides(const side& left, const side& right) {
     };
     return is_same(parts.scale) && is_same(parts.zero_point);
   };
-  if (!first || !second || !is_same_along_depth(left, *first, -1) || !is_same_along_depth(right, *second, -2))
+  if (!first || !second || left.columns() > most_8_bit_terms || !is_same_along_depth(left, *first, -1) ||
+      !is_same_along_depth(right, *second, -2))
     return library_product(left, right, type);
   const value sums =
       integer_product({first->integers, left.transposed}, left.oriented(first->zero_point),

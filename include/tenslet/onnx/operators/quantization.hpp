@@ -13,6 +13,10 @@ struct quantized {
   value integers, scale, zero_point;
 };
 
+/// So many products of 8-bit integers always fit an i32. A deeper sum of dequantized values is left to
+/// floats.
+inline constexpr std::int64_t most_8_bit_terms = INT32_MAX / (255 * 255);
+
 /// The 8-bit integers from which a DequantizeLinear made `input`, if it did.
 std::optional<quantized> dequantized_from(value input);
 

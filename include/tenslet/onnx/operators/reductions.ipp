@@ -16,7 +16,8 @@ value reduced(reduction mode, value input, const dimensions& axes) {
     // The mean of an image is a global pooling, whose kernels know every layout.
     const bool is_global = input.rank() == 4 && axes == dimensions{2, 3} && input.count() != 0;
     if (mode != reduction::mean || !is_global) return reduce(mode, input, axes);
-    return input.owner().add(pool(pooling::average, {.global = true}), {input}, {input.type()});
+    return input.owner().add(pool(pooling::average, {.global = true}), {input},
+                             {input.type(), storage::wide});
   }
   if (mode == reduction::l2_norm || mode == reduction::log_sum_exp)
     return cast(reduce(mode, cast(input, element::f32), axes), input.type());

@@ -32,7 +32,7 @@ value translate_affine_grid(const node& each) {
   const auto axes = std::ssize(sizes);
   if (matrices.rank() != 3 || from(matrices.extents(), 1) != dimensions{axes, axes + 1})
     fail("the matrices ", matrices.extents(), " do not suit ", axes, " spatial axes");
-  // Each point is (x, y, 1) or (x, y, z, 1).
+  // Each point is (x, y, 1) or (x, y, z, 1). An axis of extent 1 lies at 0, as in PyTorch.
   std::vector<value> columns;
   for (std::size_t axis = sizes.size(); axis-- > 0;) {
     const auto size = static_cast<double>(sizes[axis]);
@@ -88,7 +88,8 @@ value bin_weights(const node& each, value corners, std::int64_t axis, std::int64
 
 /// The mean over a grid of bilinear samples is separable, so it is two matrix products.
 value translate_roi_align(const node& each) {
-  each.choice<bool>("mode", {{"avg", true}});
+  if (each.choice<bool>("mode", {{"avg", false}, {"max", true}}))
+    fail("tenslet lacks the mode 'max', on whose meaning ONNX's specification and ONNX Runtime disagree");
   const value input = each.float_input(0),
               corners = each.model().stored(cast(each.float_input(1), element::f32), storage::wide);
   if (input.rank() != 4 || corners.rank() != 2 || corners.extent(1) != 4)

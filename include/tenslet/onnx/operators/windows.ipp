@@ -116,14 +116,14 @@ value integer_convolution(const node& each, value input, value input_zero, value
 value translate_convolution(const node& each) {
   const value input = each.float_input(0), weights = each.input_like(1, input), bias = each.optional_input(2);
   const std::optional<quantized> first = dequantized_from(input), second = dequantized_from(weights);
+  const bool inverse = each.type() == "ConvTranspose";
   // A scale can leave the sum only if it belongs to an output feature.
   const auto is_per_output = [&](value list) {
-    const bool inverse = each.type() == "ConvTranspose";
     return list.count() == 1 ||
            (list.extent(inverse ? 1 : 0) == list.count() && (!inverse || each.integer("group", 1) == 1));
   };
   if (!first || !second || first->scale.count() != 1 || first->zero_point.count() != 1 ||
-      !is_per_output(second->scale))
+      !is_per_output(second->scale) || weights.count() > most_8_bit_terms * weights.extent(inverse ? 1 : 0))
     return convolution(each, input, weights, bias);
   const value sums =
       integer_convolution(each, first->integers, first->zero_point, second->integers, second->zero_point);
