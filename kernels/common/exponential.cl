@@ -3,10 +3,10 @@
 
 #include "common/types.cl"
 
-// Defines small_exponential for `float`, or small_exponential16 for `float16`: exp of a power up to 0, within
-// two units in the last place. It passes NaN on. Below 2^-115 it gives 0, since subnormal products take a
-// hundred times as long. The logarithm of 2 comes in two parts, of which the first is short enough for an
-// exact product.
+// Defines small_exponential for `float`, or small_exponential16 for `float16`: exp of a power up to 88,
+// within two units in the last place. It passes NaN on. Below 2^-115 it gives 0, since subnormal products
+// take a hundred times as long. The logarithm of 2 comes in two parts, of which the first is short enough for
+// an exact product.
 #define DEFINE_SMALL_EXPONENTIAL(width)                                                                \
   INLINE float##width small_exponential##width(float##width power) {                                   \
     const float##width biased = power * M_LOG2E_F + ROUNDING_BIAS, whole = biased - ROUNDING_BIAS;     \

@@ -34,8 +34,13 @@ INLINE float step_clamp(float value, float lowest, float highest) {
   const float raised = value < lowest ? lowest : value;
   return raised > highest ? highest : raised;
 }
-INLINE float step_logistic(float value) { return 1.0f / (1.0f + exp(-value)); }
-INLINE float step_swish(float value) { return value / (1.0f + exp(-value)); }
+// PoCL's `exp` would keep a loop from becoming vector operations.
+INLINE float one_plus_exponential(float power) {
+  if (!CLANG_ON_CPU) return 1.0f + exp(power);
+  return power > 88.0f ? INFINITY : 1.0f + small_exponential(power);
+}
+INLINE float step_logistic(float value) { return 1.0f / one_plus_exponential(-value); }
+INLINE float step_swish(float value) { return value / one_plus_exponential(-value); }
 INLINE float step_hard_sigmoid(float value, float slope, float intercept) {
   return step_clamp(slope * value + intercept, 0.0f, 1.0f);
 }

@@ -114,6 +114,19 @@ TEST_CASE("gelu keeps its digits far below zero") {
   }
 }
 
+TEST_CASE("logistic keeps its digits while they fit, and reaches both ends") {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  std::vector<float> values{-infinity, -1e30F, 1e30F, infinity};
+  for (int step = -120 * 16; step <= 120 * 16; ++step) values.push_back(static_cast<float>(step) / 16);
+  const std::vector<float> found = through(logistic(), values);
+  for (std::size_t each = 0; each < values.size(); ++each) {
+    const double wanted = 1 / (1 + std::exp(-double{values[each]}));
+    INFO(values[each]);
+    // OpenCL allows `exp` 3 ulp and a quotient 2.5, and a subnormal result may become 0.
+    CHECK(std::abs(found[each] - wanted) <= 6 * 0x1p-23 * wanted + 0x1p-126);
+  }
+}
+
 TEST_CASE("a chain takes broadcast tensors in any type and layout", "[oclgrind][long]") {
   std::mt19937 random = seeded(13);
   const shape extents{2, 19, 3, 8};
