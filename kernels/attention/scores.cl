@@ -37,10 +37,14 @@ INLINE float added_by_mask(mask_type element) {
   return mask_is_float ? mask_to_float(element) : element != 0 ? 0.0f : -INFINITY;
 }
 
+// Of scalars or vectors. A mask of booleans hides even a score that is not finite.
+#define WITH_MASK(score, added) (mask_is_float ? (score) + (added) : (added) == 0 ? (score) : -INFINITY)
+
 INLINE float masked_score(const attention_tensors* given, float dot_product, coordinate query, index_t key) {
-  if (!HAS_MASK) return dot_product * given->scale;
-  return dot_product * given->scale +
-         added_by_mask(given->mask[mask_offset(given->mask_view, mask_position(given, query, key))]);
+  const float score = dot_product * given->scale;
+  if (!HAS_MASK) return score;
+  const mask_type element = given->mask[mask_offset(given->mask_view, mask_position(given, query, key))];
+  return WITH_MASK(score, added_by_mask(element));
 }
 
 // What is taken off the scores, so that their exponentials cannot overflow. Hidden keys must give 0.

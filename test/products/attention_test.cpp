@@ -127,7 +127,7 @@ TEST_CASE("every attention kernel agrees with the definition", "[kernels][oclgri
     INFO(kind.name);
     // The first round with a mask has several blocks of keys.
     for (int round = 0; round < (is_simulated() ? 1 : 6); ++round)
-      check_attention(random, kind, is_simulated() ? 10 : 140, quick_to_build(kind.choices),
+      check_attention(random, kind, is_simulated() ? 10 : 140, kind.choices,
                       round == 0 && kind.mask ? 97 : 1);
   }
   check_every_kernel_is_forced<detail::attention_operator>(attention_families);
@@ -171,6 +171,15 @@ TEST_CASE("a finite mask never gives NaN, and an infinite one only on request", 
   const tensor<f16, bfyx> none(device, {1, 1, 0, 1});
   attention(queries, none, none, tensor<f32, bfyx>(device, {1, 1, 4, 0}), means);
   CHECK(means.read() == std::vector<float>(4, 0));
+}
+
+TEST_CASE("a mask of booleans hides a key that is not finite", "[kernels][long]") {
+  const descriptor side{f16(), bfyx(), {1, 1, 2, 1}}, truths{boolean(), bfyx(), {1, 1, 2, 2}};
+  const auto filled = [&](number first, number second) { return host_tensor(side.extents, {first, second}); };
+  kernel_trials().check_each(attention(), {side, side, side, truths},
+                             {filled(1, 1), filled(reference::not_a_number, 2), filled(5, 3),
+                              host_tensor(truths.extents, {0, 1, 0, 1})},
+                             side, filled(3, 3));
 }
 
 TEST_CASE("attention keeps its digits over very many keys", "[long]") {

@@ -27,20 +27,26 @@ public:
 
   /// `unpack` is a function of its own for the optimiser's sake. The struct dissolves in there, so the entry
   /// point sees which buffers are only read, and a GPU can load those through its read-only cache.
+  ///
+  /// PoCL compiles an entry point three times over. A task calls no work-item function, so its `unpack` can
+  /// stay out of line, and is compiled once.
   std::string source() const {
     const std::string_view numbers =
         step_.numbers_table ? "const global packed_numbers* restrict numbers" : "packed_numbers numbers";
     std::string code =
         text("typedef struct { ", members_, reals_ > 0 ? text("float reals[", reals_, "]; ") : "",
              "} packed_numbers;\n", size_checks_);
-    append(code, "INLINE void unpack(", parameters_, array_parameters_, numbers, ") {\n  const ",
-           step_.kernel, "_arguments given = {", given_, "};\n");
+    const auto if_task = [&](std::string_view words) { return step_.has_tasks ? words : ""; };
+    append(code, step_.has_tasks ? "static __attribute__((noinline))" : "INLINE", " void unpack(",
+           parameters_, array_parameters_, numbers, if_task(", index_t task"), ") {\n  const ", step_.kernel,
+           "_arguments given = {", given_, "};\n");
     if (step_.has_epilogue) append(code, "  const epilogue_state fused = {.unused = 0,", fused_, "};\n");
-    append(code, "  ", step_.kernel, step_.has_epilogue ? "(given, &fused)" : "(given)", ";\n}\nkernel ");
+    append(code, "  ", step_.kernel, step_.has_epilogue ? "(given, &fused" : "(given", if_task(", task"),
+           ");\n}\nkernel ");
     if (step_.fixed_group_size)
       append(code, "__attribute__((reqd_work_group_size(", step_.group_size, ", 1, 1))) ");
     return text(code, "void ", entry_name(step_), '(', parameters_, numbers, ") {\n", arrays_, "  unpack(",
-                names_, array_names_, "numbers);\n}\n");
+                names_, array_names_, "numbers", if_task(", group_index()"), ");\n}\n");
   }
 
 private:

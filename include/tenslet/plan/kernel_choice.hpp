@@ -13,6 +13,9 @@ struct kernel_choice {
   int variant = 0;
   /// Uses 64-bit indices even where 32 would do.
   bool wide_indices = false;
+  /// False builds without the driver's optimiser, which is several times quicker. PoCL's threads may then
+  /// need a larger stack than the usual 8 MiB.
+  bool optimize = true;
 };
 
 }  // namespace tenslet

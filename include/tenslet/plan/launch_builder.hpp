@@ -65,6 +65,13 @@ public:
     return *this;
   }
 
+  /// For CPUs: groups of one item. The kernel gets its number as a last parameter, `index_t task`, and takes
+  /// local memory only by `local_bytes`.
+  launch_builder& tasks(std::int64_t count) {
+    launch_.has_tasks = true;
+    return groups(count, 1).fixed_group_size();
+  }
+
   /// Lets the compiler rely on the size of the groups, which is then a part of the program.
   launch_builder& fixed_group_size() {
     launch_.fixed_group_size = true;

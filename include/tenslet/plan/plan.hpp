@@ -64,6 +64,8 @@ struct launch {
   std::int64_t registers = 0;
   /// The kernel takes an epilogue as its second parameter.
   bool has_epilogue = false;
+  /// The kernel takes the number of its group as its last parameter.
+  bool has_tasks = false;
   /// Depends on constants alone, so a prepared operator runs it once.
   bool set_up = false;
   /// The table that holds its numbers, if they are more than the device takes as an argument.

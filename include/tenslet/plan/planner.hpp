@@ -109,7 +109,10 @@ inline planning plan_candidate(const problem& task, const candidate& kernel, con
       kernel.plan(task, {assumed, kernel.formats.view(), kernel.tiling, choice.variant, forced, trial});
   if (!outcome.reason.empty()) return outcome;
   outcome.steps.wide_indices = choice.wide_indices || needs_wide_indices(task, outcome.steps);
-  for (launch& each : outcome.steps.launches) complete(each, outcome.steps, device);
+  for (launch& each : outcome.steps.launches) {
+    complete(each, outcome.steps, device);
+    if (!choice.optimize) each.options += " -cl-opt-disable";
+  }
   outcome.reason = device_refusal(outcome.steps, device);
   return outcome;
 }

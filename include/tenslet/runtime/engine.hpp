@@ -152,7 +152,8 @@ private:
   built_plan build_plan(const problem& task, std::span<const candidate> candidates,
                         const kernel_choice& choice, const refused_launches& refused) {
     plan_builder builder(queue_, programs_, scratch_, refused);
-    const std::optional<tuned_kernel> tuned = choice.kernel.empty() ? tuned_for(task) : std::nullopt;
+    const std::optional<tuned_kernel> tuned =
+        choice.kernel.empty() && choice.optimize ? tuned_for(task) : std::nullopt;
     if (!tuned) return builder.build(task, candidates, choice);
 
     const std::string entry = text("the entry for ", tuned->kernel, ", variant ", tuned->variant);

@@ -46,9 +46,8 @@ public:
 private:
   /// All that decides the contents of the scratch; or nothing, if it cannot be shared.
   static std::string key_of(const plan& steps, std::size_t number, std::span<const bound_tensor> constants) {
-    if (!std::all_of(constants.begin(), constants.end(),
-                     [](const bound_tensor& each) { return each.is_frozen; }))
-      return {};
+    const auto is_frozen = [](const bound_tensor& each) { return each.is_frozen; };
+    if (constants.empty() || !std::all_of(constants.begin(), constants.end(), is_frozen)) return {};
     std::string key = text(number, ' ', steps.scratch[number]);
     for (const bound_tensor& each : constants)
       append(key, ' ', reinterpret_cast<std::uintptr_t>(each.storage.get()));

@@ -57,6 +57,8 @@ INLINE void load_queries(local band* queries, panel rows, const attention_tensor
   }
 }
 
+INLINE void mask_strip(local float16* scores, float16 added) { *scores = WITH_MASK(*scores, added); }
+
 // Adds the mask to a strip's scores for `count` keys from `first` on. `query` is in its first lane. The mask
 // passes through `spare`, which holds two squares.
 INLINE void add_mask(local band* scores, int strip, local float16* spare, const attention_tensors* given,
@@ -66,7 +68,8 @@ INLINE void add_mask(local band* scores, int strip, local float16* spare, const 
   const global mask_type* from = given->mask + mask_offset(mask, mask_position(given, query, first));
   if (mask.extent.y == 1) {
 #pragma unroll 1
-    for (int key = 0; key < count; ++key) scores[key].strips[strip] += added_by_mask(from[key * stride]);
+    for (int key = 0; key < count; ++key)
+      mask_strip(&scores[key].strips[strip], added_by_mask(from[key * stride]));
     return;
   }
   const long last_lane = mask.extent.y - 1 - component(query, TOKEN_AXIS);
@@ -75,7 +78,8 @@ INLINE void add_mask(local band* scores, int strip, local float16* spare, const 
     for (long lane = 0; lane < STRIP_LENGTH; ++lane)
       convert_mask(spare + lane, from + min(lane, last_lane) * mask.strides.stride.y, stride, keys, 0);
     transpose_square(spare + STRIP_LENGTH, 1, spare, 1);
-    for (int key = 0; key < keys; ++key) scores[done + key].strips[strip] += spare[STRIP_LENGTH + key];
+    for (int key = 0; key < keys; ++key)
+      mask_strip(&scores[done + key].strips[strip], spare[STRIP_LENGTH + key]);
   }
 }
 
@@ -155,13 +159,13 @@ INLINE void store_means(const attention_tensors* given, const epilogue_state* fu
   }
 }
 
-KERNEL void attention_panel(attention_panel_arguments arguments, const epilogue_state* fused) {
+KERNEL void attention_panel(attention_panel_arguments arguments, const epilogue_state* fused, index_t task) {
   const attention_tensors given = arguments.tensors;
   const panel rows = {arguments.panel, arguments.pitch};
   const int block = arguments.block_keys, features = given.output_view.extent.x;
   local band *scores = arguments.scores, *sums = arguments.sums, *carried = sums + arguments.features;
   coordinate corner;
-  walk_to(arguments.order, item_index(), &corner);
+  walk_to(arguments.order, task, &corner);
   const int queries = lanes_in(given.output_view.extent, corner, TOKEN_AXIS, BAND_LENGTH),
             strips = strips_for(queries);
   const index_t seen = keys_seen(&given, component(corner, TOKEN_AXIS) + queries - 1);

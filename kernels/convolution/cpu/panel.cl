@@ -44,10 +44,10 @@ INLINE void sweep(strip_sums totals[][TILE_PIXELS], int count, const panel_row p
   }
 }
 
-KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_state* fused) {
+KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_state* fused, index_t task) {
   const view input_view = given.input_view, output_view = given.output_view;
   const convolution_product product = given.product;
-  index_t group = item_index();
+  index_t group = task;
   const index_t first_pixel = take_digit(&group, given.tiles.pixel_tiles) * TILE_PIXELS;
   const index_t phase_number = take_digit(&group, given.tiles.phases);
   const index_t first_strip = take_digit(&group, given.tiles.feature_tiles) * given.tile_strips;

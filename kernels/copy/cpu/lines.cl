@@ -108,9 +108,9 @@ INLINE void move_stack(const epilogue_state* fused, global output_type* to, cons
   }
 }
 
-KERNEL void copy_lines(copy_lines_arguments given, const epilogue_state* fused) {
+KERNEL void copy_lines(copy_lines_arguments given, const epilogue_state* fused, index_t task) {
   coordinate origin;
-  if (!walk_to(given.order, item_index(), &origin)) return;
+  if (!walk_to(given.order, task, &origin)) return;
   const int stored = lanes_in(given.copy.stored, origin, (int)given.line.axis, (int)given.line.length),
             height = lanes_in(given.copy.stored, origin, (int)given.stack.axis, (int)given.stack.length);
   coordinate at = origin;

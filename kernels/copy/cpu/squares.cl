@@ -119,9 +119,9 @@ INLINE void move_plane(const epilogue_state* fused, global output_type* to, cons
   }
 }
 
-KERNEL void copy_squares(copy_squares_arguments given, const epilogue_state* fused) {
+KERNEL void copy_squares(copy_squares_arguments given, const epilogue_state* fused, index_t task) {
   coordinate origin;
-  if (!walk_to(given.order, item_index(), &origin)) return;
+  if (!walk_to(given.order, task, &origin)) return;
   coordinate at = origin;
   do {
     move_plane(fused, given.output + target_of(given.copy, at), given.input + source_of(given.copy, at),

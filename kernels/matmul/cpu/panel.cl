@@ -60,9 +60,9 @@ INLINE void add_to_totals(local band* totals, const band sums[SWEEP_ROWS]) {
   }
 }
 
-KERNEL void matmul_panel(matmul_panel_arguments arguments, const epilogue_state* fused) {
+KERNEL void matmul_panel(matmul_panel_arguments arguments, const epilogue_state* fused, index_t task) {
   const matmul_tensors given = arguments.tensors;
-  index_t matrix = item_index();
+  index_t matrix = task;
   const index_t first_row = take_digit(&matrix, arguments.row_tiles) * arguments.tile_rows;
   const index_t first_column =
       take_digit(&matrix, arguments.column_tiles) * arguments.tile_bands * BAND_LENGTH;

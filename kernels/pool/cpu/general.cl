@@ -115,12 +115,12 @@ INLINE void finish_pixel(const epilogue_state* fused, global output_type* to, in
   }
 }
 
-KERNEL void pool_general(pool_general_arguments given, const epilogue_state* fused) {
+KERNEL void pool_general(pool_general_arguments given, const epilogue_state* fused, index_t task) {
   pool_geometry windows = given.windows;
   const pool_general_tile tile = given.tile;
   if (WINDOW_X > 0) windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate origin;
-  walk_to(given.order, item_index(), &origin);
+  walk_to(given.order, task, &origin);
   const int rows = lanes_in(given.output_view.stored, origin, AXIS_Y, (int)tile.rows);
   const int columns = lanes_in(given.output_view.stored, origin, AXIS_X, (int)tile.columns);
   const int stored = lanes_in(given.output_view.stored, origin, AXIS_F, (int)tile.features);

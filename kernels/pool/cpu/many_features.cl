@@ -81,12 +81,13 @@ INLINE void pool_part_of_row(const epilogue_state* fused, global output_type* ou
   }
 }
 
-KERNEL void pool_many_features(pool_many_features_arguments given, const epilogue_state* fused) {
+KERNEL void pool_many_features(pool_many_features_arguments given, const epilogue_state* fused,
+                               index_t task) {
   pool_geometry windows = given.windows;
   windows.y = fixed_axis(windows.y, WINDOW_Y, STRIDE_Y, DILATION_Y);
   windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate at;
-  walk_to(given.order, item_index(), &at);
+  walk_to(given.order, task, &at);
   for (int rows = lanes_in(given.output_view.stored, at, AXIS_Y, (int)given.tile.rows); rows > 0;
        --rows, ++at.y) {
     const taps y = taps_of(windows.y, at.y);

@@ -171,13 +171,13 @@ INLINE void finish_row(const epilogue_state* fused, global output_type* to, inde
   }
 }
 
-KERNEL void pool_sliding(pool_sliding_arguments given, const epilogue_state* fused) {
+KERNEL void pool_sliding(pool_sliding_arguments given, const epilogue_state* fused, index_t task) {
   pool_geometry windows = given.windows;
   const pool_sliding_tile tile = given.tile;
   windows.y = fixed_axis(windows.y, WINDOW_Y, STRIDE_Y, DILATION_Y);
   windows.x = fixed_axis(windows.x, WINDOW_X, STRIDE_X, DILATION_X);
   coordinate origin;
-  walk_to(given.order, item_index(), &origin);
+  walk_to(given.order, task, &origin);
   const int all_rows = lanes_in(given.output_view.stored, origin, AXIS_Y, (int)tile.rows);
   const int columns = lanes_in(given.output_view.stored, origin, AXIS_X, (int)tile.columns);
   const int stored = lanes_in(given.output_view.stored, origin, AXIS_F, (int)tile.features);

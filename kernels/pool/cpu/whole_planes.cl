@@ -8,9 +8,9 @@
 // The lanes are joined and start afresh after so many terms, which keeps a float sum accurate.
 enum { TERMS_IN_LANE = 256 };
 
-KERNEL void pool_whole_planes(pool_whole_planes_arguments given, const epilogue_state* fused) {
+KERNEL void pool_whole_planes(pool_whole_planes_arguments given, const epilogue_state* fused, index_t task) {
   coordinate at;
-  walk_to(given.order, item_index(), &at);
+  walk_to(given.order, task, &at);
   const index_t length = given.plane_size, runs = length / LANES;
   const divisor by = divisor_of(length);
   for (int plane = lanes_in(given.output_view.stored, at, AXIS_F, (int)given.planes); plane > 0;

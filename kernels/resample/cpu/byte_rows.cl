@@ -134,8 +134,9 @@ INLINE line_ring ring_for(const resample_byte_rows_arguments* given, int vectors
   return ring;
 }
 
-KERNEL void resample_byte_rows(resample_byte_rows_arguments given, const epilogue_state* fused) {
-  const tile own = find_tile(given.grid, given.output_view);
+KERNEL void resample_byte_rows(resample_byte_rows_arguments given, const epilogue_state* fused,
+                               index_t task) {
+  const tile own = find_tile(given.grid, given.output_view, task);
   const tile_plan plan = plan_tile(&given, own);
 
   for (index_t plane = own.plane; plane < own.plane_end; ++plane) {

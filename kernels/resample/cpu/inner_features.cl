@@ -48,11 +48,12 @@ INLINE floats filter_across(const local float* samples, index_t pixel, const sam
   for (index_t next = 0, channel = 0; next < CHANNELS; \
        next += LANES, channel = min(next, (index_t)CHANNELS - LANES))
 
-KERNEL void resample_inner_features(resample_inner_features_arguments given, const epilogue_state* fused) {
+KERNEL void resample_inner_features(resample_inner_features_arguments given, const epilogue_state* fused,
+                                    index_t task) {
   const view input_view = given.input_view, output_view = given.output_view;
   const resample_tile_grid grid = given.grid;
   const sampler taps = sampler_for(given.windows, 0);
-  const tile own = find_tile(grid, output_view);
+  const tile own = find_tile(grid, output_view, task);
   const index_t pixel = input_view.strides.stride.x;
   const window left = window_at(&taps, AXIS_X, own.x, TAPS),
                right = window_at(&taps, AXIS_X, own.x_end - 1, TAPS);

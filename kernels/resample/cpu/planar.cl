@@ -131,10 +131,10 @@ INLINE void finish_row(const epilogue_state* fused, global output_type* output, 
   }
 }
 
-KERNEL void resample_planar(resample_planar_arguments given, const epilogue_state* fused) {
+KERNEL void resample_planar(resample_planar_arguments given, const epilogue_state* fused, index_t task) {
   const resample_source source = given.source;
   const resample_tile_grid grid = given.grid;
-  const tile own = find_tile(grid, given.output_view);
+  const tile own = find_tile(grid, given.output_view, task);
   // Only frames have a sampler for each item of the batch, and their tiles have one plane.
   const sampler taps = sampler_for(given.windows, plane_corner(grid, own.plane).b);
   filtered_row row = {.lines = given.stage,

@@ -16,8 +16,7 @@ typedef struct {
   index_t x, x_end, y, y_end, plane, plane_end;
 } tile;
 
-INLINE tile find_tile(resample_tile_grid grid, view output) {
-  index_t number = group_index();
+INLINE tile find_tile(resample_tile_grid grid, view output, index_t number) {
   const index_t segment = take_digit(&number, grid.segments), x = segment * grid.segment;
   const index_t y = take_digit(&number, grid.strips) * grid.rows, plane = number * grid.tile_planes;
   return (tile){.x = x,

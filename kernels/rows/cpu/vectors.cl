@@ -60,10 +60,10 @@ INLINE void store_results(sweeps given, const epilogue_state* fused, run_place p
   }
 }
 
-KERNEL void rows_vectors(rows_vectors_arguments given, const epilogue_state* fused) {
+KERNEL void rows_vectors(rows_vectors_arguments given, const epilogue_state* fused, index_t task) {
 #pragma unroll 1
   for (index_t turn = 0; turn < given.turns; ++turn) {
-    const crew alone = {.number = group_index() * given.turns + turn, .size = 1};
+    const crew alone = {.number = task * given.turns + turn, .size = 1};
     sweep(given.sweeps, fused, alone, (int)given.held);
   }
 }

@@ -58,7 +58,7 @@ TENSLET_INLINE planning attention_panel::plan(const problem& task, const target&
       .constants(order.constants())
       .constants(size.band.constants())
       .constants(constants{.long_sums = size.long_sums})
-      .groups(order.count(), 1)
+      .tasks(order.count())
       .finish(kernel::attention_panel_arguments{.tensors = attention.argument(),
                                                 .order = order.argument(),
                                                 .block_keys = size.block,

@@ -66,7 +66,7 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
       .constants(task.piece_constants(edges, piece))
       .constants(constants{
           .tile_pixels = tile_pixels, .tile_strips = most_tile_strips, .sweep_strips = sweep_strips})
-      .groups(panels * feature_tiles, 1)
+      .tasks(panels * feature_tiles)
       .finish(kernel::convolution_panel_arguments{
           .input = input_buffer(),
           .output = output_buffer(),

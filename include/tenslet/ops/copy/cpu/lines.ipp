@@ -66,7 +66,7 @@ TENSLET_INLINE planning copy_lines::plan(const problem& task, const target& wher
       .constants(constants{.lanes = where.tiling.vector_width,
                            .epilogue_axis = static_cast<int>(copy.varies[slot(along)] ? along : axis::plane)})
       .fuse(task)
-      .items(order.count(), 1)
+      .tasks(order.count())
       .finish(kernel::copy_lines_arguments{.input = input_buffer(),
                                            .output = output_buffer(),
                                            .copy = copy.argument(),

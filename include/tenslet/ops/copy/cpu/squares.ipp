@@ -35,7 +35,7 @@ TENSLET_INLINE planning copy_squares::plan(const problem& task, const target& wh
       .constants(copy_squares_constants{
           .lanes = lanes, .row_axis = static_cast<int>(down), .channels = interleaves ? rows : 0})
       .fuse(task)
-      .items(order.count(), 1)
+      .tasks(order.count())
       .finish(kernel::copy_squares_arguments{.input = input_buffer(),
                                              .output = output_buffer(),
                                              .copy = copy.argument(),

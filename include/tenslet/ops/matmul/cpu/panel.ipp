@@ -99,7 +99,7 @@ TENSLET_INLINE planning matmul_panel::plan(const problem& task, const target& wh
   builder.constants(all.constants())
       .constants(band.constants())
       .constants(constants{.stretch = stretch})
-      .groups(all.matrices.count() * row_tiles * column_tiles, 1)
+      .tasks(all.matrices.count() * row_tiles * column_tiles)
       .finish(kernel::matmul_panel_arguments{.tensors = product.argument(right),
                                              .rows = all.argument(),
                                              .row_tiles = row_tiles,

@@ -32,7 +32,7 @@ inline launch_builder start_vectors(pool_launch& pool, const walk& order) {
   launch_builder builder = pool.start();
   builder.constants(order.constants())
       .constants(pool_vector_constants{.lanes = pool_lanes})
-      .groups(order.count(), 1);
+      .tasks(order.count());
   return builder;
 }
 

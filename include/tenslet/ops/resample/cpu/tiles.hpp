@@ -79,7 +79,7 @@ inline kernel::resample_tile_grid add_grid(launch_builder& launch, const problem
   const std::int64_t rows = ceil_divide(height, ceil_divide(height, std::min(wanted_rows, limits.room)));
   const std::int64_t strips = ceil_divide(height, rows);
   const std::int64_t tile_planes = one_plane ? 1 : std::max<std::int64_t>(wanted_rows / height, 1);
-  launch.groups(row.count * strips * ceil_divide(planes, tile_planes), 1).fixed_group_size();
+  launch.tasks(row.count * strips * ceil_divide(planes, tile_planes));
   return {.segments = row.count,
           .strips = strips,
           .depth = to[axis::z].extent,

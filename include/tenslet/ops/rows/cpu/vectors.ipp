@@ -48,7 +48,7 @@ TENSLET_INLINE planning rows_vectors::plan(const problem& task, const target& wh
     launch.constants(statistics_of(task, lanes, true))
         .constants(constants{.lanes = lanes, .held = held})
         .fuse(geometry.phase == sweep_phase::summarize ? task.without_epilogue() : task)
-        .groups(ceil_divide(bundles.count() * geometry.parts, turns), 1)
+        .tasks(ceil_divide(bundles.count() * geometry.parts, turns))
         .finish(kernel::rows_vectors_arguments{.sweeps = sweeps, .held = limits.held, .turns = turns});
   };
   return sweep_planner(task, where, bundles, limits, add_launch).run();
