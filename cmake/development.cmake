@@ -88,6 +88,12 @@ function(tenslet_add_test name)
   endforeach()
 endfunction()
 
+# For tests of the host's code, on tiny tensors. PoCL takes five times as long to build a program if it optimises,
+# and the operators' own tests cover that.
+function(tenslet_leave_kernels_unoptimized)
+  set_property(TEST ${ARGV} APPEND PROPERTY ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+endfunction()
+
 # Sets `result` to the names of this folder's subfolders that hold a CMakeLists.txt or a match of `pattern`.
 function(tenslet_subfolders result pattern)
   file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt */${pattern})

@@ -163,7 +163,7 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
         .check_each(operation_with(fused), from, values, to, exact, error);
   for (const kernel_choice& choice : choices) {
     const guarded_tensor input(from, values), output(to);
-    const prepared call = prepare(operation_with(fused), input.tensor(), output.tensor(), choice);
+    const prepared call = prepare_with(choice, operation_with(fused), {from}, {to});
     INFO(call.explain());
     call(input.tensor(), output.tensor());
     check_stored(output.download(), exact, to.type, error);

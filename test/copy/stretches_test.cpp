@@ -12,7 +12,7 @@ std::string check_stretches(const Operation& what, const descriptor& from, const
                             const descriptor& to, const host_tensor& exact, bool wide_indices = false) {
   INFO(to_string(from) << " to " << to_string(to));
   const guarded_tensor input(from, values), output(to);
-  const prepared call = prepare(what, input.tensor(), output.tensor(), {"copy_stretches", 1, wide_indices});
+  const prepared call = prepare_with({"copy_stretches", 1, wide_indices}, what, {from}, {to});
   call(input.tensor(), output.tensor());
   check_stored(output.download(), exact, to.type);
   return call.explain();

@@ -10,3 +10,4 @@ target_include_directories(test_embedding PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(test_embedding PRIVATE "-include${CMAKE_CURRENT_SOURCE_DIR}/shim.hpp")
 # PoCL then offers two devices.
 set_tests_properties(embedding embedding_long PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
+tenslet_leave_kernels_unoptimized(embedding embedding_long)

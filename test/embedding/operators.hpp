@@ -106,6 +106,13 @@ inline std::vector<operator_example> operator_examples(const context& owner) {
   });
   on("softmax", planes, apply(softmax()));
   on("layer norm", planes, apply(normalize<normalization::layer>()));
+  on("row mean", planes, apply(reduce<reduction::mean>({.axes = {3}})));
+  on("matmul", planes, [](const descriptor& from) {
+    const auto& size = from.extents;
+    return job(matmul({.transpose_right = true}), {from, from},
+               {f16(), bfyx(), {size[0], size[1], size[2], size[2]}});
+  });
+  on("attention", planes, [](const descriptor& from) { return job(attention(), {from, from, from}, from); });
   return all;
 }
 

@@ -88,7 +88,7 @@ TEST_CASE("operators that pick integers hand them to the epilogue whole", "[oclg
 }
 
 TEST_CASE("an 8-bit convolution adds an i32 bias without overflow", "[oclgrind][long]") {
-  kernel_trials trials;
+  kernel_trials trials(8);  // The variant with the smallest tiles.
   const auto layer = convolve(row_of(i8{}, {100}), {.bias = row_of(i32{}, {INT32_MAX - 150})}, relu());
   const any_tensor bytes = row_of(u8{}, {1, 2});
   check_row(trials, layer, {bytes}, i32{}, {INT32_MAX - 50, INT32_MAX});

@@ -14,6 +14,5 @@ target_compile_definitions(test_onnx PRIVATE ONNX_TEST_DATA="${cases}"
                                              PROTOC="$<TARGET_FILE:protobuf::protoc>"
                                              ONNX_SOURCES="${PROJECT_SOURCE_DIR}/include/tenslet/onnx")
 set_tests_properties(onnx_long onnx_thorough PROPERTIES FIXTURES_REQUIRED onnx_cases)
-# Their hundreds of programs run on tiny tensors, and the operators' own tests cover optimised code.
-set_tests_properties(onnx onnx_long onnx_thorough PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+tenslet_leave_kernels_unoptimized(onnx onnx_long onnx_thorough)
 add_dependencies(test_onnx tenslet-onnx)

@@ -135,8 +135,7 @@ TEST_CASE("groups share a long window, and a second launch joins their parts", "
   const descriptor from{i16(), bfyx(), {1, 2, 130, 131}}, to{i16(), bfyx(), {1, 2, 1, 1}};
   const host_tensor values = reference::random_tensor(random, from.type, from.extents, 30000);
   const guarded_tensor input(from, values), output(to);
-  const prepared call =
-      prepare(pool<maximum>({.global = true}), input.tensor(), output.tensor(), {"pool_large_windows"});
+  const prepared call = prepare_with({"pool_large_windows"}, pool<maximum>({.global = true}), {from}, {to});
   CHECK_THAT(call.explain(), Catch::Matchers::ContainsSubstring("pool_join"));
   call(input.tensor(), output.tensor());
   check_stored(output.download(),
@@ -211,8 +210,7 @@ TEST_CASE("rows of cells run on from plane to plane, and from tile to tile", "[k
     const descriptor to{to_type, from.layout, exact.values.extents, {.offset = draw(random, 0, 17)}};
     INFO(to_string(from) << " to " << to_string(to));
     const guarded_tensor input(from, values), output(to);
-    prepare(pool(mode, given), input.tensor(), output.tensor(), {"pool_planes", 1})(input.tensor(),
-                                                                                    output.tensor());
+    prepare_with({"pool_planes", 1}, pool(mode, given), {from}, {to})(input.tensor(), output.tensor());
     check_stored(output.download(), exact.values, to_type,
                  pooling_error(mode, values, exact.most_taps, reference::is_integer(from.type)));
   }

@@ -21,22 +21,12 @@ void check_kernels(const Operation& what, const std::vector<tenslet::any_tensor>
                    const host_tensor& exact, number error = 0) {
   for (const tenslet::kernel_choice& choice : choices) {
     const guarded_tensor output(to);
-    const tenslet::prepared call = tenslet::prepare(
-        test_context(), what, tenslet::detail::tensor_list(inputs).descriptors(), {to}, choice);
+    const tenslet::prepared call =
+        prepare_with(choice, what, tenslet::detail::tensor_list(inputs).descriptors(), {to});
     INFO(call.explain());
     call(inputs, output.tensor());
     check_stored(output.download(), exact, to.type, error);
   }
-}
-
-/// A CPU's driver takes 5 to 15 s to build one of the kernels that were made for GPUs. So there only the
-/// thorough tests force them; Oclgrind and GPUs always do.
-inline std::vector<tenslet::kernel_choice> quick_to_build(std::vector<tenslet::kernel_choice> choices) {
-  if (test_context().device().info.kind == tenslet::device_kind::cpu)
-    std::erase_if(choices, [](const auto& choice) {
-      return !choice.kernel.ends_with("_panel") && !choice.kernel.ends_with("_reference");
-    });
-  return choices;
 }
 
 /// Each variant of the kernels that are named, but those of convolution's that split a sum, which short ones

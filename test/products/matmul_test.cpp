@@ -146,7 +146,7 @@ TEST_CASE("every matmul kernel agrees with the definition", "[kernels][oclgrind]
   for (const product_family& kind : product_families) {
     INFO(kind.name);
     for (int round = 0; round < (is_simulated() ? 1 : 4); ++round)
-      check_product(random, kind, is_simulated() ? 20 : 150, quick_to_build(kind.choices));
+      check_product(random, kind, is_simulated() ? 20 : 150, kind.choices);
   }
   check_every_kernel_is_forced<detail::matmul_operator>(product_families);
 }
@@ -155,7 +155,7 @@ TEST_CASE("matmul lays out weights of other types and ranks", "[kernels][long]")
   std::mt19937 random = seeded(11);
   for (const product_family& kind : weighted_families) {
     INFO(kind.name);
-    for (int round = 0; round < 3; ++round) check_product(random, kind, 90, quick_to_build(kind.choices));
+    for (int round = 0; round < 3; ++round) check_product(random, kind, 90, kind.choices);
   }
 }
 

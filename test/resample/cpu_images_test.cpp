@@ -16,8 +16,7 @@ template <class Operation>
 host_tensor results_of(const kernel_choice& choice, const Operation& what,
                        const std::vector<any_tensor>& inputs, const descriptor& to) {
   const guarded_tensor output(to);
-  prepare(test_context(), what, detail::tensor_list(inputs).descriptors(), {to}, choice)(inputs,
-                                                                                         output.tensor());
+  prepare_with(choice, what, detail::tensor_list(inputs).descriptors(), {to})(inputs, output.tensor());
   return output.download();
 }
 

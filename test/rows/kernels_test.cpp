@@ -65,7 +65,7 @@ TEST_CASE("rows across the innermost axis, into an output with block tails", "[k
 
 TEST_CASE("groups of features that lie side by side", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(3);
-  kernel_trials trials;  // Without turns, so that every device runs the launch that joins the parts.
+  kernel_trials trials;
   trial each = random_trial(trials, random, {f16{}, byxf{}, {2, 40, 9, 5}}, 100);
   give_epilogue(each, random, {1, 40, 1, 1});
   each.normalize(normalization::group, {.groups = 4});

@@ -1,6 +1,8 @@
 // Device tensors whose every byte is accounted for.
 #pragma once
 
+#include <pthread.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -16,6 +18,14 @@ namespace support {
 
 using reference::host_tensor;
 using reference::number;
+
+/// Unoptimised, PoCL keeps every variable of every item of a group on the stack of one of its threads.
+inline const int stack_status = [] {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{128} << 20);
+  return pthread_setattr_default_np(&attributes);
+}();
 
 /// One for the whole test program, so that programs are built once. TENSLET_DEVICE chooses its device.
 /// If a kernel has had to yield to another there, the program fails as it ends: right results would hide

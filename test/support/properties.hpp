@@ -1,6 +1,7 @@
 // Tools for seeded property tests: random descriptors, and a way to force every kernel.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <functional>
 #include <map>
@@ -49,11 +50,29 @@ inline tenslet::descriptor with_random_spacing(std::mt19937& random, tenslet::de
   return tensor;
 }
 
-/// Two devices that run the same tests can share the pairs of problem and kernel. Each is given the other's
-/// limits: TENSLET_TEST_PARTNER="GROUP_SIZE LOCAL_BYTES". The partner gets about half of the pairs, but none
-/// that it would decline, and not the first of a kernel.
+/// `prepare` in the tests' context. A CPU's driver takes up to 15 s to optimise a kernel that was not made
+/// for it. So it builds such a kernel as it stands, unless the planner would choose it.
+template <class Operation>
+tenslet::prepared prepare_with(tenslet::kernel_choice choice, const Operation& what,
+                               const std::vector<tenslet::descriptor>& inputs,
+                               const std::vector<tenslet::descriptor>& outputs) {
+  using namespace tenslet::detail;
+  const tenslet::device_info& device = test_context().device().info;
+  const request asked = what.request();
+  const problem task = asked.on(inputs, outputs);
+  const std::vector<candidate> kernels = asked.candidates(task.tags());
+  const auto forced = std::ranges::find(kernels, choice.kernel, &candidate::name);
+  if (device.kind == tenslet::device_kind::cpu && forced != kernels.end() && forced->devices != suits::cpus)
+    choice.optimize = choose(task, kernels, device).kernel == choice.kernel;
+  return tenslet::prepare(test_context(), what, inputs, outputs, choice);
+}
+
+/// Two simulated devices that run the same tests can share the pairs of problem and kernel. Each is given the
+/// other's limits: TENSLET_TEST_PARTNER="GROUP_SIZE LOCAL_BYTES". The partner gets about half of the pairs,
+/// but none that it would decline, and no plan that launches a kernel for the first time.
 inline bool is_left_to_partner(const tenslet::detail::problem& task, const tenslet::detail::candidate& kernel,
-                               const tenslet::kernel_choice& choice, tenslet::detail::engine& planner) {
+                               const tenslet::kernel_choice& choice, const tenslet::detail::plan& steps,
+                               tenslet::detail::engine& planner) {
   const char* limits = std::getenv("TENSLET_TEST_PARTNER");
   if (limits == nullptr) return false;
   tenslet::device_info partner = planner.info();
@@ -62,7 +81,10 @@ inline bool is_left_to_partner(const tenslet::detail::problem& task, const tensl
   REQUIRE(partner.maximum_group_size != planner.info().maximum_group_size);
 
   static std::set<std::string> seen;
-  if (seen.insert(choice.kernel).second) return false;
+  const std::size_t seen_before = seen.size();
+  seen.insert(choice.kernel);
+  for (const tenslet::detail::launch& each : steps.launches) seen.emplace(each.kernel);
+  if (seen.size() > seen_before) return false;
   const bool is_even = std::hash<std::string>()(describe(task) + choice.kernel) % 2 == 0;
   return is_even == (partner.maximum_group_size < planner.info().maximum_group_size) &&
          plan_candidate(task, kernel, partner, choice, &planner.programs()).reason.empty();
@@ -95,11 +117,12 @@ public:
       const int runs = runs_[name], first = first_variant_ + (thins ? turn_ / 2 : runs);
       for (int step = 0; step < kernel.variants; ++step) {
         const tenslet::kernel_choice choice{name, (first + step) % kernel.variants, wide_indices};
-        if (!plan_candidate(task, kernel, planner.info(), choice, &planner.programs()).reason.empty())
-          continue;
+        const planning planned = plan_candidate(task, kernel, planner.info(), choice, &planner.programs());
+        if (!planned.reason.empty()) continue;
         if (is_made_for(kernel.devices, planner.info().kind))
           own_choice = std::min(own_choice, choices.size());
-        if (is_left_to_partner(task, kernel, choice, planner)) left_to_partner.insert(choices.size());
+        if (is_left_to_partner(task, kernel, choice, planned.steps, planner))
+          left_to_partner.insert(choices.size());
         choices.push_back(choice);
         if (!all_variants) break;
       }
@@ -112,8 +135,7 @@ public:
       const tenslet::kernel_choice& choice = choices[each];
       if (thins && each != due && runs_[choice.kernel] > 0) continue;
       INFO("kernel " << choice.kernel << ", variant " << choice.variant);
-      if (!left_to_partner.contains(each))
-        test(tenslet::prepare(test_context(), what, inputs, outputs, choice));
+      if (!left_to_partner.contains(each)) test(prepare_with(choice, what, inputs, outputs));
       ++runs_[choice.kernel];
     }
   }

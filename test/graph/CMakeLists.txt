@@ -1,0 +1,2 @@
+tenslet_add_test(graph)
+tenslet_leave_kernels_unoptimized(graph graph_long)

@@ -1,0 +1,4 @@
+add_library(remember_layouts MODULE remember_layouts.cpp)
+target_link_libraries(remember_layouts PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(remember_layouts PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+tenslet_optimize_by_default(remember_layouts)
