@@ -91,7 +91,7 @@ endfunction()
 # For tests of the host's code, on tiny tensors. PoCL takes five times as long to build a program if it optimises,
 # and the operators' own tests cover that.
 function(tenslet_leave_kernels_unoptimized)
-  set_property(TEST ${ARGV} APPEND PROPERTY ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+  set_property(TEST ${ARGV} APPEND PROPERTY ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable -DUNOPTIMIZED")
 endfunction()
 
 # Sets `result` to the names of this folder's subfolders that hold a CMakeLists.txt or a match of `pattern`.

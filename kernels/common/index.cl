@@ -7,14 +7,19 @@
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 // Conditions mix run-time values with constants of the program on purpose.
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
-// Every function is inlined, so the way in which wide vectors are passed does not matter.
+// No call leaves the program, so the way in which wide vectors are passed does not matter.
 #pragma clang diagnostic ignored "-Wpsabi"
 // Unrolling and vectorising are hints. A driver that cannot follow one must not print to the user's terminal.
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
 // Counts, axes and alignments are passed to functions as constants, and fold away once these are inlined.
+// Without the optimiser nothing folds, and PoCL's time to build would grow with the square of what is inlined.
+#ifdef UNOPTIMIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 // What a launch runs. The entry point that plan/entry_point.hpp generates calls it.
 #define KERNEL INLINE
 #define JOIN_TOKENS(left, right) left##right

@@ -123,10 +123,10 @@ TEST_CASE("the wide paths of the resample kernels", "[kernels][oclgrind][long]")
 TEST_CASE("the margins of a placement need no taps", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(5);
   kernel_trials trials;
-  const descriptor from{u8(), bfyx(), {1, 1, 5, 300}}, to{u8(), bfyx(), {1, 1, 4, 150}};
-  const resample_parameters given{.placement = {{1, 70}, {2, 2}}, .fill = 9};
+  const descriptor from{u8(), bfyx(), {1, 1, 5, 1200}}, to{u8(), bfyx(), {1, 1, 4, 600}};
+  const resample_parameters given{.placement = {{1, 290}, {2, 2}}, .fill = 9};
   check_resample(trials.next_turn(), random, resample_mode::area, given, from, to);
-  CHECK(prepare(test_context(), resample<area>(given), {from}, {to}).scratch_bytes() < 4 * 4 * 300);
+  CHECK(prepare(test_context(), resample<area>(given), {from}, {to}).scratch_bytes() < 4 * 4 * 1200);
 }
 
 TEST_CASE("an input may be smaller than the filter, and a row shorter than a vector",

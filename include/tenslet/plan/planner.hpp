@@ -111,7 +111,7 @@ inline planning plan_candidate(const problem& task, const candidate& kernel, con
   outcome.steps.wide_indices = choice.wide_indices || needs_wide_indices(task, outcome.steps);
   for (launch& each : outcome.steps.launches) {
     complete(each, outcome.steps, device);
-    if (!choice.optimize) each.options += " -cl-opt-disable";
+    if (!choice.optimize) each.options += " -cl-opt-disable -DUNOPTIMIZED";
   }
   outcome.reason = device_refusal(outcome.steps, device);
   return outcome;
