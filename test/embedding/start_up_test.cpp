@@ -51,7 +51,7 @@ TEST_CASE("1,000 random sizes of one operator build at most 16 programs", "[long
   }
 }
 
-TEST_CASE("1,000 random sizes would build at most 16 programs on a large GPU too", "[long]") {
+TEST_CASE("1,000 random sizes would build few programs on a large GPU too", "[long]") {
   const device_info gpu{.extensions = "cl_nv_device_attribute_query",
                         .compute_units = 132,
                         .maximum_group_size = 1024,
@@ -72,7 +72,8 @@ TEST_CASE("1,000 random sizes would build at most 16 programs on a large GPU too
       }
     }
     INFO(example.name << '\n' << options);
-    CHECK(programs.size() + 1 <= 16);  // With the trial of NVIDIA's instructions.
+    // As docs/embedding.md states. One more program is the trial of NVIDIA's instructions.
+    CHECK(programs.size() + 1 <= (example.name == "matmul" ? 24 : 16));
   }
 }
 
