@@ -10,7 +10,7 @@ class Type;  // NOLINT(readability-identifier-naming)
 
 /// It owns the types. Since it now never frees them, an address stands for one type for good.
 class LLVMContext {  // NOLINT(readability-identifier-naming)
-  ~LLVMContext();
+  ~LLVMContext();  // NOLINT(performance-trivially-destructible): it must be a symbol of this library.
 };
 LLVMContext::~LLVMContext() = default;
 
