@@ -96,6 +96,23 @@ TEST_CASE("concat and crop cost nothing, and their parts share the halo") {
   CHECK(replay(made).faults == 0);
 }
 
+TEST_CASE("concats that grow, at either end, share one buffer") {
+  for (const bool at_front : {false, true}) {
+    graph net;
+    std::vector parts{convolved(net, net.input("x", planar({1, 8, 6, 6})), 16, 1)};
+    for (int layer = 0; layer < 20; ++layer) {
+      const value next = convolved(net, net.add(concat(), parts), 8, 3);
+      parts.insert(at_front ? parts.begin() : parts.end(), next);
+    }
+    net.output("y", convolved(net, net.add(concat(), parts), 8, 1));
+    const network made = detail::run_passes(network_of(net), a_cpu, {});
+    CHECK(std::ranges::count(work_of(made), "convolution") == 22);
+    CHECK(std::ranges::count(work_of(made), "concat") == 0);
+    CHECK(detail::arena_bytes(made) <= (176 * 8 * 8 + 8 * 6 * 6) * 4);
+    CHECK(replay(made).faults == 0);
+  }
+}
+
 TEST_CASE("a part that has neighbours where its halo would be keeps its bounds tests") {
   graph net;
   const value x = net.add(relu(), net.input("x", planar({1, 8, 6, 6})));

@@ -111,7 +111,7 @@ private:
         return reference::pool(pooling::maximum, given, x.runs[run], type_).values;
       });
     } else {
-      add_concat(x, draw(random_, 0, 3) == 0 ? 2 : 1);
+      add_concats(x, draw(random_, 0, 3) == 0 ? 2 : 1);
     }
   }
 
@@ -147,13 +147,24 @@ private:
     });
   }
 
-  void add_concat(const flow& x, std::size_t axis) {
-    const flow& y = partner(x, axis);
-    keep_by_element(net_.add(concat({.axis = static_cast<std::int64_t>(axis)}), {x.handle, y.handle}),
+  /// Sometimes a second concat joins the same parts and one more, as in a DenseNet.
+  void add_concats(const flow& x, std::size_t axis) {
+    std::vector<const flow*> parts{&x, &partner(x, axis)};
+    add_concat(parts, axis);
+    if (draw(random_, 0, 1) == 0) return;
+    parts.insert(draw(random_, 0, 1) == 0 ? parts.begin() : parts.end(), &partner(x, axis));
+    add_concat(parts, axis);
+  }
+
+  void add_concat(const std::vector<const flow*>& parts, std::size_t axis) {
+    std::vector<value> handles;
+    for (const flow* part : parts) handles.push_back(part->handle);
+    keep_by_element(net_.add(concat({.axis = static_cast<std::int64_t>(axis)}), handles),
                     [&](std::size_t run, shape at) {
-                      if (at[axis] < x.handle.extents()[axis]) return x.runs[run][at];
-                      at[axis] -= x.handle.extents()[axis];
-                      return y.runs[run][at];
+                      auto part = parts.begin();
+                      for (; at[axis] >= (*part)->handle.extents()[axis]; ++part)
+                        at[axis] -= (*part)->handle.extents()[axis];
+                      return (*part)->runs[run][at];
                     });
   }
 

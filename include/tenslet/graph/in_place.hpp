@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -42,6 +44,13 @@ private:
     shape begin{};
   };
 
+  /// A concat that has been nested.
+  struct joint {
+    value_id whole = no_index;
+    std::size_t along = 0;
+    std::vector<value_id> parts{};
+  };
+
   /// A part that started inside a block would put every kernel that touches it on its slow path.
   bool can_lie_in(value_id part, value_id whole, const shape& begin) const {
     const descriptor &inner = net_.tensor(part), &outer = net_.tensor(whole);
@@ -68,7 +77,8 @@ private:
     const std::size_t along = *joining;
     shape begin = shape::filled(net_.tensor(whole).extents.size(), 0);
     value_id copies = no_index;
-    for (const value_id part : concat.inputs) {
+    for (std::span parts(concat.inputs); !parts.empty();) {
+      const value_id part = take_part(parts, whole, along, begin);
       const std::int64_t length = net_.tensor(part).extents[along];
       if (length == 0) continue;
       if (can_lie_in(part, whole, begin)) {
@@ -86,7 +96,21 @@ private:
       }
       begin[along] += length;
     }
+    joints_[concat.inputs[0]] = {whole, along, concat.inputs};
     return true;
+  }
+
+  /// Removes the first of `parts`, and returns it. If an earlier concat has joined the first few, its result
+  /// stands for them. So the ever longer concats of a DenseNet all lie in the last one.
+  value_id take_part(std::span<const value_id>& parts, value_id whole, std::size_t along,
+                     const shape& begin) {
+    const joint& earlier = joints_[parts[0]];
+    const bool is_joined = earlier.whole != no_index && earlier.along == along &&
+                           std::ranges::mismatch(earlier.parts, parts).in1 == earlier.parts.end() &&
+                           can_lie_in(earlier.whole, whole, begin);
+    const value_id part = is_joined ? earlier.whole : parts[0];
+    parts = parts.subspan(is_joined ? earlier.parts.size() : 1);
+    return part;
   }
 
   /// The values that lie in another, each after the one that it lies in.
@@ -152,6 +176,8 @@ private:
 
   network net_;
   std::vector<box> boxes_;
+  /// For each value, the latest concat that begins with it.
+  std::map<value_id, joint> joints_;
 };
 
 /// After this pass a value can have several writers, each through its own view. So it must follow every pass
