@@ -52,10 +52,17 @@ public:
   }
 
   /// For the library's own use.
-  operand(const detail::bound_tensor& tensor) : tensor_(std::make_shared<detail::bound_tensor>(tensor)) {}
+  operand(const detail::bound_tensor& tensor);
   template <class Tensor>
     requires requires(const Tensor& tensor) { operand(tensor.bound()); }
   operand(const Tensor& tensor) : operand(tensor.bound()) {}
+
+  /// It copies and moves as a value does. These are not inline, to spare each caller's compiler the work.
+  operand(const operand& other);
+  operand& operator=(const operand& other);
+  operand(operand&& other) noexcept;
+  operand& operator=(operand&& other) noexcept;
+  ~operand();
 
   bool is_scalar() const { return values_.size() == 1; }
   const std::vector<float>& values() const { return values_; }
@@ -112,9 +119,16 @@ public:
   static constexpr std::size_t maximum_steps = 64;
   static constexpr std::size_t maximum_tensors = 8;
 
-  epilogue() = default;
+  epilogue();
   /// For the library's own use.
-  explicit epilogue(detail::step only) { steps_.push_back(std::move(only)); }
+  explicit epilogue(detail::step only);
+
+  /// As for `operand`.
+  epilogue(const epilogue& other);
+  epilogue& operator=(const epilogue& other);
+  epilogue(epilogue&& other) noexcept;
+  epilogue& operator=(epilogue&& other) noexcept;
+  ~epilogue();
 
   bool empty() const { return steps_.empty(); }
   /// For the library's own use.

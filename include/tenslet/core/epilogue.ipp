@@ -8,6 +8,14 @@
 
 namespace tenslet {
 
+TENSLET_INLINE operand::operand(const detail::bound_tensor& tensor)
+    : tensor_(std::make_shared<detail::bound_tensor>(tensor)) {}
+TENSLET_INLINE operand::operand(const operand& other) = default;
+TENSLET_INLINE operand& operand::operator=(const operand& other) = default;
+TENSLET_INLINE operand::operand(operand&& other) noexcept = default;
+TENSLET_INLINE operand& operand::operator=(operand&& other) noexcept = default;
+TENSLET_INLINE operand::~operand() = default;
+
 TENSLET_INLINE std::optional<detail::integer_range> operand::range() const {
   return tensor_ ? detail::range_of(tensor_->descriptor.type) : range_;
 }
@@ -36,6 +44,14 @@ TENSLET_INLINE void operand::keep(float rounded, std::int64_t integer, std::opti
   values_.push_back(rounded);
   integers_.push_back(integer);
 }
+
+TENSLET_INLINE epilogue::epilogue() = default;
+TENSLET_INLINE epilogue::epilogue(detail::step only) { steps_.push_back(std::move(only)); }
+TENSLET_INLINE epilogue::epilogue(const epilogue& other) = default;
+TENSLET_INLINE epilogue& epilogue::operator=(const epilogue& other) = default;
+TENSLET_INLINE epilogue::epilogue(epilogue&& other) noexcept = default;
+TENSLET_INLINE epilogue& epilogue::operator=(epilogue&& other) noexcept = default;
+TENSLET_INLINE epilogue::~epilogue() = default;
 
 TENSLET_INLINE epilogue operator|(epilogue first, const epilogue& then) {
   for (const detail::step& next : then.steps_) first.steps_.push_back(next);

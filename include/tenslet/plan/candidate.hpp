@@ -7,6 +7,7 @@
 #include <boost/hana/filter.hpp>
 #include <boost/hana/type.hpp>
 #include <boost/hana/unpack.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -101,6 +102,8 @@ std::vector<candidate> candidates_for(const signature& tags) {
   });
 }
 
+std::vector<candidate> joined_candidates(std::span<const candidate> first, std::span<const candidate> second);
+
 /// The compile-time form. `In` and `Out` have a `static constexpr format tags`, as tensors do. The kernel
 /// list, the tilings and the options for types and layouts are constants of the caller's program.
 template <class Operator, int Mode, class In, class Out>
@@ -124,10 +127,12 @@ struct dispatch {
   });
 
   static std::vector<candidate> list(const signature& /*same_tags*/) {
-    std::vector<candidate> all(declined.begin(), declined.end());
-    all.insert(all.end(), candidates.begin(), candidates.end());
-    return all;
+    return joined_candidates(declined, candidates);
   }
 };
 
 }  // namespace tenslet::detail
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/plan/candidate.ipp>
+#endif

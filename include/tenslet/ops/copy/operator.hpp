@@ -38,13 +38,8 @@ struct reorder_parameters {
 };
 
 /// Any type and layout to any other. What does not fit saturates, and floats round half to even.
-inline auto reorder(const reorder_parameters& normalize = {}, const epilogue& fused = {}) {
-  using namespace detail;
-  return copy_operation<copy_mode::reorder>(copy_operator(copy_mode::reorder),
-                                            (normalize.mean ? subtract(*normalize.mean) : epilogue()) |
-                                                (normalize.scale ? multiply(*normalize.scale) : epilogue()) |
-                                                fused);
-}
+detail::copy_operation<detail::copy_mode::reorder> reorder(const reorder_parameters& normalize = {},
+                                                           const epilogue& fused = {});
 
 /// Axis i of the output is axis order[i] of the input, as in NumPy. A shorter order permutes the last axes.
 inline auto permute(const shape& order, const epilogue& fused = {}) {
@@ -67,3 +62,7 @@ inline auto convert(overflow policy, const convert_parameters& parameters = {}, 
 }
 
 }  // namespace tenslet
+
+#ifndef TENSLET_COMPILED
+#include <tenslet/ops/copy/operator.ipp>
+#endif

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <utility>
 
 #include <tenslet/ops/resample/parameters.hpp>
 #include <tenslet/plan/problem.hpp>
@@ -21,8 +20,7 @@ public:
 
 class resample_definition : public resampler {
 public:
-  resample_definition(resample_mode mode, resample_parameters given)
-      : mode_(mode), given_(std::move(given)) {}
+  resample_definition(resample_mode mode, const resample_parameters& given);
 
   static constexpr std::string_view refusal(const signature& tags) {
     return tags.input.layout.rank() > 5 || tags.output.layout.rank() > 5

@@ -9,6 +9,9 @@
 
 namespace tenslet::detail {
 
+TENSLET_INLINE resample_definition::resample_definition(resample_mode mode, const resample_parameters& given)
+    : mode_(mode), given_(given) {}
+
 /// The entry for the axis `from_end` places before x, in a list that covers the last axes.
 template <class Value>
 Value last_axes_entry(const per_axis<Value>& list, std::size_t from_end, Value otherwise) {
