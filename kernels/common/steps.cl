@@ -37,7 +37,8 @@ INLINE float step_clamp(float value, float lowest, float highest) {
 // PoCL's `exp` would keep a loop from becoming vector operations.
 INLINE float one_plus_exponential(float power) {
   if (!CLANG_ON_CPU) return 1.0f + exp(power);
-  return power > 88.0f ? INFINITY : 1.0f + small_exponential(power);
+  const float sum = 1.0f + small_exponential(power);  // So would a branch around this.
+  return power > 88.0f ? INFINITY : sum;
 }
 INLINE float step_logistic(float value) { return 1.0f / one_plus_exponential(-value); }
 INLINE float step_swish(float value) { return value / one_plus_exponential(-value); }

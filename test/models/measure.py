@@ -2,7 +2,7 @@
 """Times whole networks, and prints Markdown tables.
 
 pytorch      beside PyTorch on the same GPU: channels-last, cuDNN autotuned, batch norm folded, TF32 off
-onnxruntime  ResNet-18 beside ONNX Runtime on the same cores
+onnxruntime  beside ONNX Runtime on the same cores, in f32 at batch 1
 passes       what each pass of the graph buys
 """
 
@@ -115,20 +115,25 @@ def beside_pytorch(program: Program, given: argparse.Namespace) -> None:
         print_table("torch.compile")
 
 
-def beside_onnxruntime(program: Program, given: argparse.Namespace) -> None:
-    model = exported("resnet18", program.folder)
+def time_onnxruntime(model: Path, shape: tuple[int, ...]) -> float:
+    """The session ends with the call, since its threads spin while they wait."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = len(os.sched_getaffinity(0))
-    image = np.random.default_rng(0).standard_normal((1, *INPUT_SHAPES["resnet18"]), np.float32)
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    image = np.random.default_rng(0).standard_normal((1, *shape), np.float32)
+    return milliseconds(lambda: session.run(None, {"image": image}), lambda: None)
 
-    def time_onnxruntime() -> float:
-        """The session ends with the call, since its threads spin while they wait."""
-        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        return milliseconds(lambda: session.run(None, {"image": image}), lambda: None)
 
-    rounds = [(program.time(model, 1).milliseconds, time_onnxruntime()) for _ in range(given.rounds)]
-    ours, theirs = np.min(rounds, axis=0)
-    print(f"ResNet-18: tenslet {ours:.1f} ms, ONNX Runtime {theirs:.1f} ms, ratio {ours / theirs:.2f}")
+def beside_onnxruntime(program: Program, given: argparse.Namespace) -> None:
+    print(f"| network | tenslet | ONNX Runtime {onnxruntime.__version__} | ratio |\n|" + "---|" * 4)
+    for name in given.networks:
+        model = exported(name, program.folder)
+        rounds = [
+            (program.time(model, 1).milliseconds, time_onnxruntime(model, INPUT_SHAPES[name]))
+            for _ in range(given.rounds)
+        ]
+        ours, theirs = np.min(rounds, axis=0)
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |", flush=True)
 
 
 def by_pass(program: Program, given: argparse.Namespace) -> None:

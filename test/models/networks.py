@@ -16,6 +16,10 @@ INPUT_SHAPES = {
     "resnet18": (3, 224, 224),
     "resnet50": (3, 224, 224),
     "mobilenet_v2": (3, 224, 224),
+    "mobilenet_v3_large": (3, 224, 224),
+    "efficientnet_b0": (3, 224, 224),
+    "regnet_y_1_6gf": (3, 224, 224),
+    "densenet121": (3, 224, 224),
     "unet": (3, 256, 256),
 }
 

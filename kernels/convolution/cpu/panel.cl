@@ -1,13 +1,14 @@
 // Convolution and deconvolution on a CPU: a matrix product with no barriers and no local memory.
 //
 // A strip is 16 output features, whose sums form one vector. An item makes a tile of several pixels by
-// several strips. It gathers a stretch of its pixels' rows into a panel, which stays in the first cache. It
-// then sweeps the weights over the panel, for six pixels and SWEEP_STRIPS strips at a time. That keeps twelve
-// registers of sums busy, which is enough to hide the latency of a multiply-add.
+// several strips, and takes the sum in stretches. It sweeps a stretch of the weights over six pixels and up to
+// SWEEP_STRIPS strips at a time, with all their sums in registers.
 //
 // TILE_PIXELS   the pixels of a tile
 // TILE_STRIPS   the most strips that a tile can have
-// SWEEP_STRIPS  2 if a strip fits in one register, and 1 if it takes two
+// SWEEP_STRIPS  4 if a strip fits in one of 32 registers, and otherwise 1
+// IN_PLACE      the sweeps read the input where it lies. Otherwise each stretch is first converted into a
+//               panel, which stays in the first cache.
 
 #include "convolution/cpu/panel_arguments.h"
 #include "convolution/pieces.cl"
@@ -15,7 +16,7 @@
 #define STRIP_FEATURES 16
 #define STEP_LENGTH 8
 #define STEP_PIECES (STEP_LENGTH / PIECE_LENGTH)
-#define PANEL_STEPS 16
+#define STRETCH_STEPS 16
 #define SWEEP_PIXELS 6
 
 #if INTEGER_SUMS
@@ -24,24 +25,52 @@ typedef int16 strip_sums;
 typedef float16 strip_sums;
 #endif
 
-typedef operand_type panel_row[PANEL_STEPS * STEP_LENGTH];
+// Where a pixel's operands start.
+#if IN_PLACE
+typedef const global float* row_start;
+#else
+typedef const operand_type* row_start;
+#endif
 
-// Adds `length` operands of each row to the totals of `count` strips, a constant. The weights of successive
-// strips are `pitch` apart.
-INLINE void sweep(strip_sums totals[][TILE_PIXELS], int count, const panel_row panel[TILE_PIXELS], int pixels,
-                  const global strip_sums* weights, index_t pitch, int length) {
+typedef struct {
+  const global piece* pieces;
+  int piece_count;
+  const global strip_sums* weights;  // Those of the tile's first strip.
+  long strip_pitch;
+} stretch;
+
+// Clang uses registers of 512 bits only in code that passes such vectors by value.
+INLINE strip_sums add_product(strip_sums sums, operand_type factor, strip_sums weights) {
+  return sums + factor * weights;
+}
+
+#define FOR_SUMS(pixel, strip, strips)                              \
+  PRAGMA(unroll) for (int pixel = 0; pixel < SWEEP_PIXELS; ++pixel) \
+  PRAGMA(unroll) for (int strip = 0; strip < SWEEP_STRIPS; ++strip) if (strip < (strips))
+
+// Adds a stretch to the totals of `strips` strips, a constant, from `first_strip` on. Returns `strips`.
+INLINE int sweep(strip_sums totals[][TILE_PIXELS], int first_strip, int strips,
+                 const row_start rows[TILE_PIXELS], int pixels, stretch terms) {
   for (int first = 0; first < pixels; first += SWEEP_PIXELS) {
-    strip_sums sums[SWEEP_STRIPS * SWEEP_PIXELS];
-#pragma unroll
-    for (int i = 0; i < count * SWEEP_PIXELS; ++i) sums[i] = totals[i % count][first + i / count];
-    for (int k = 0; k < length; ++k) {
-#pragma unroll
-      for (int i = 0; i < count * SWEEP_PIXELS; ++i)
-        sums[i] += panel[first + i / count][k] * weights[i % count * pitch + k];
+    strip_sums sums[SWEEP_PIXELS][SWEEP_STRIPS];
+    FOR_SUMS(pixel, strip, strips) sums[pixel][strip] = totals[first_strip + strip][first + pixel];
+    // In a panel, all pieces form one run.
+#pragma unroll 1
+    for (long part = 0; part < (IN_PLACE ? terms.piece_count : 1); ++part) {
+      const long begin = IN_PLACE ? offset_of(terms.pieces[part]) : 0;
+      const long length = IN_PLACE ? length_of(terms.pieces[part]) : terms.piece_count * PIECE_LENGTH;
+      const global strip_sums* weights = terms.weights + first_strip * terms.strip_pitch + part * PIECE_LENGTH;
+#pragma unroll 1
+      for (long term = begin; term < begin + length; ++term, ++weights) {
+        FOR_SUMS(pixel, strip, strips) {
+          sums[pixel][strip] =
+              add_product(sums[pixel][strip], rows[first + pixel][term], weights[strip * terms.strip_pitch]);
+        }
+      }
     }
-#pragma unroll
-    for (int i = 0; i < count * SWEEP_PIXELS; ++i) totals[i % count][first + i / count] = sums[i];
+    FOR_SUMS(pixel, strip, strips) totals[first_strip + strip][first + pixel] = sums[pixel][strip];
   }
+  return strips;
 }
 
 KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_state* fused, index_t task) {
@@ -64,28 +93,34 @@ KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_
   const global piece* pieces = given.pieces + (group * product.steps + phase.first_step) * STEP_PIECES;
 
   row rows[TILE_PIXELS];
+  row_start row_starts[TILE_PIXELS];
+  operand_type panel[IN_PLACE ? 1 : TILE_PIXELS][STRETCH_STEPS * STEP_LENGTH];
   strip_sums totals[TILE_STRIPS][TILE_PIXELS];
   for (int pixel = 0; pixel < pixels; ++pixel) {
     rows[pixel] = row_of(first_pixel + pixel, &product, &phase, &input_view, &output_view);
+#if IN_PLACE
+    row_starts[pixel] = given.input + rows[pixel].offset;
+#else
+    row_starts[pixel] = panel[pixel];
+#endif
     for (int strip = 0; strip < strips; ++strip) totals[strip][pixel] = starts[strip];
   }
 
-  panel_row panel[TILE_PIXELS];
-  for (int first = 0; first < phase.steps; first += PANEL_STEPS) {
-    const int steps = min(PANEL_STEPS, phase.steps - first);
-    for (int pixel = 0; pixel < pixels; ++pixel) {
-      for (int part = 0; part < steps * STEP_PIECES; ++part) {
-        read_piece(given.input, &input_view, rows[pixel], pieces[first * STEP_PIECES + part],
-                   product.zero_point, &panel[pixel][part * PIECE_LENGTH]);
+  for (int first = 0; first < phase.steps; first += STRETCH_STEPS) {
+    const stretch terms = {pieces + first * STEP_PIECES, min(STRETCH_STEPS, phase.steps - first) * STEP_PIECES,
+                           weights + first * STEP_LENGTH, product.steps * STEP_LENGTH};
+    for (int pixel = 0; pixel < (IN_PLACE ? 0 : pixels); ++pixel) {
+      for (int part = 0; part < terms.piece_count; ++part) {
+        read_piece(given.input, &input_view, rows[pixel], terms.pieces[part], product.zero_point,
+                   &panel[pixel][part * PIECE_LENGTH]);
       }
     }
-    const global strip_sums* stretch = weights + first * STEP_LENGTH;
-    const index_t pitch = product.steps * STEP_LENGTH;
-    int strip = 0;
-    for (; strip + SWEEP_STRIPS <= strips; strip += SWEEP_STRIPS)
-      sweep(&totals[strip], SWEEP_STRIPS, panel, pixels, stretch + strip * pitch, pitch, steps * STEP_LENGTH);
-    for (; SWEEP_STRIPS > 1 && strip < strips; ++strip)
-      sweep(&totals[strip], 1, panel, pixels, stretch + strip * pitch, pitch, steps * STEP_LENGTH);
+    for (int strip = 0; strip < strips;) {
+      const int most = min(strips - strip, SWEEP_STRIPS);
+      strip += most == 4   ? sweep(totals, strip, 4, row_starts, pixels, terms)
+               : most >= 2 ? sweep(totals, strip, 2, row_starts, pixels, terms)
+                           : sweep(totals, strip, 1, row_starts, pixels, terms);
+    }
   }
 
   for (int pixel = 0; pixel < pixels; ++pixel) {

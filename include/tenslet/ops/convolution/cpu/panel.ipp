@@ -13,7 +13,7 @@ namespace tenslet::detail {
 namespace for_convolution_panel {
 
 struct constants {
-  TENSLET_CONSTANTS(tile_pixels, tile_strips, sweep_strips);
+  TENSLET_CONSTANTS(tile_pixels, tile_strips, sweep_strips, in_place);
 };
 
 /// As in the kernel.
@@ -42,8 +42,9 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
   const weights_order order = order_for(task, piece);
   const piece_tables tables = list_pieces(geometry, task.input, order.format);
 
+  const bool in_place = edges == borders::zero_halo && task.input.type == data_type::f32;
   // The more strips a tile has, the less often each row is gathered.
-  const std::int64_t sweep_strips = where.device.float_lanes >= strip_features ? 2 : 1;
+  const std::int64_t sweep_strips = where.device.float_lanes >= strip_features ? 4 : 1;
   const std::int64_t pixel_tiles = ceil_divide(task.phase_pixels(), tile_pixels),
                      phases = std::ssize(tables.phases);
   const std::int64_t panels = pixel_tiles * phases * geometry.groups;
@@ -65,7 +66,7 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
       .constants(task.run_constants(where.device, piece, run_length, geometry.group_outputs))
       .constants(task.piece_constants(edges, piece))
       .constants(constants{
-          .tile_pixels = tile_pixels, .tile_strips = most_tile_strips, .sweep_strips = sweep_strips})
+          .tile_pixels = tile_pixels, .tile_strips = most_tile_strips, .sweep_strips = sweep_strips, .in_place = in_place})
       .tasks(panels * feature_tiles)
       .finish(kernel::convolution_panel_arguments{
           .input = input_buffer(),
