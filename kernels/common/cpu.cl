@@ -64,3 +64,11 @@ INLINE float for_comparing(float value) { return CLANG_ON_CPU ? value + 0.0f : v
 #else
 #define FOR_ELEMENTS(each, count) PRAGMA(unroll 1) for (int each = 0; each < (count); ++each)
 #endif
+
+// Goes before a loop whose body is made of vector operations already. Clang would otherwise take several
+// turns at once, and gather their lanes one by one.
+#if CLANG_ON_CPU
+#define ONE_TURN_AT_A_TIME PRAGMA(clang loop unroll(disable) vectorize(disable) interleave(disable))
+#else
+#define ONE_TURN_AT_A_TIME PRAGMA(unroll 1)
+#endif

@@ -7,6 +7,7 @@
 // MIXING                          groups have several inputs. A run then lies within one group, and
 //                                 each input feature adds to all of the run.
 // FEATURES_FIRST                  neighbouring items take neighbouring runs, not neighbouring cells
+// ALL_RUNS                        an item makes every run of its cell, and finds the pixels' addresses once
 // BOUNDS_TESTS                    windows may leave the input, and it has no halo of zeros
 // RAGGED                          the last run is short
 // HAS_ZERO_POINT                  the input has a zero point
@@ -86,22 +87,13 @@ INLINE void add_plane(lanes sums[CELL_HEIGHT][CELL_WIDTH], const global input_ty
   }
 }
 
-KERNEL void convolution_depthwise(convolution_depthwise_arguments given, const epilogue_state* fused) {
+// Makes a run of features for the cell that starts at `first`.
+INLINE void make_cell(convolution_depthwise_arguments given, const epilogue_state* fused, coordinate first,
+                      index_t run) {
   const view input_view = given.input_view, output_view = given.output_view;
   const depthwise_sizes sizes = given.sizes;
   const global floats* weights = (const global floats*)given.weights;
-
-  // Neighbouring items take neighbours in memory.
-  index_t number = item_index(), run = FEATURES_FIRST ? take_digit(&number, given.items.runs) : 0;
-  coordinate first = {0};
-  first.x = take_digit(&number, given.items.across) * CELL_WIDTH;
-  first.y = take_digit(&number, given.items.down) * CELL_HEIGHT;
-  if (INPUT_RANK == 5) first.z = take_digit(&number, given.items.deep);
-  if (!FEATURES_FIRST) run = take_digit(&number, given.items.runs);
   first.f = run * RUN_LENGTH;
-  first.b = number;
-  if (first.b >= output_view.extent.b) return;
-
   const index_t room = output_view.extent.f - first.f;
   coordinate corner = first;
   const index_t group_inputs = MIXING ? sizes.group_inputs : 1;
@@ -136,4 +128,23 @@ KERNEL void convolution_depthwise(convolution_depthwise_arguments given, const e
         finish_and_store_run(given.output, &output_view, fused, totals, at, room);
     }
   }
+}
+
+KERNEL void convolution_depthwise(convolution_depthwise_arguments given, const epilogue_state* fused) {
+  // Neighbouring items take neighbours in memory.
+  index_t number = item_index(),
+          run = FEATURES_FIRST && !ALL_RUNS ? take_digit(&number, given.items.runs) : 0;
+  coordinate first = {0};
+  first.x = take_digit(&number, given.items.across) * CELL_WIDTH;
+  first.y = take_digit(&number, given.items.down) * CELL_HEIGHT;
+  if (INPUT_RANK == 5) first.z = take_digit(&number, given.items.deep);
+  if (!FEATURES_FIRST) run = take_digit(&number, given.items.runs);
+  first.b = number;
+  if (first.b >= given.output_view.extent.b) return;
+#if ALL_RUNS
+  ONE_TURN_AT_A_TIME
+  for (; run < given.items.runs.divisor; ++run) make_cell(given, fused, first, run);
+#else
+  make_cell(given, fused, first, run);
+#endif
 }

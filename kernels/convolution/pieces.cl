@@ -20,10 +20,9 @@ INLINE int shift_y_of(piece part) { return part.s2; }
 INLINE int shift_z_of(piece part) { return part.s3 >> 8; }
 INLINE int length_of(piece part) { return part.s3 & 255; }
 
-// Finds the output position of a phase's pixel. False if the phase has no such pixel.
-INLINE bool find_output(index_t number, const convolution_product* product, const convolution_phase* phase,
-                        const view* output, coordinate* at) {
-  *at = pixel_at(number, &product->grid);
+// Turns the position of a phase's pixel into that in the output. False if the phase has no such pixel.
+INLINE bool move_to_output(index_t number, const convolution_product* product, const convolution_phase* phase,
+                           const view* output, coordinate* at) {
 #if INVERSE
   at->x = at->x * product->in_output.x + phase->x;
   at->y = at->y * product->in_output.y + phase->y;
@@ -35,21 +34,33 @@ INLINE bool find_output(index_t number, const convolution_product* product, cons
 #endif
 }
 
+// The same from the pixel's number alone.
+INLINE bool find_output(index_t number, const convolution_product* product, const convolution_phase* phase,
+                        const view* output, coordinate* at) {
+  *at = pixel_at(number, &product->grid);
+  return move_to_output(number, product, phase, output, at);
+}
+
 // A row of the matrix: the input position that its pieces' offsets and shifts are added to.
 typedef struct {
   index_t offset;
   int x, y, z;
 } row;
 
-// A pixel that does not exist gets the row of pixel 0, which is always safe to read.
-INLINE row row_of(index_t number, const convolution_product* product, const convolution_phase* phase,
-                  const view* input, const view* output) {
-  coordinate at;
-  at = pixel_at(find_output(number, product, phase, output, &at) ? number : 0, &product->grid);
+// `at` is the position of a pixel in its phase.
+INLINE row row_at(coordinate at, const convolution_product* product, const view* input) {
   at.x *= product->in_input.x;
   at.y *= product->in_input.y;
   at.z *= product->in_input.z;
   return (row){input_offset(*input, at), at.x, at.y, at.z};
+}
+
+// A pixel that does not exist gets the row of pixel 0, which is always safe to read.
+INLINE row row_of(index_t number, const convolution_product* product, const convolution_phase* phase,
+                  const view* input, const view* output) {
+  coordinate at;
+  const bool exists = find_output(number, product, phase, output, &at);
+  return row_at(pixel_at(exists ? number : 0, &product->grid), product, input);
 }
 
 INLINE bool is_present(row from, piece part, const view* input) {

@@ -14,3 +14,15 @@ INLINE coordinate pixel_at(index_t number, const convolution_grid* grid) {
   at.b = number;
   return at;
 }
+
+// The position of the next pixel, found without a division.
+INLINE coordinate pixel_after(coordinate at, const convolution_grid* grid) {
+  if (++at.x < grid->x.divisor) return at;
+  at.x = 0;
+  if (++at.y < grid->y.divisor) return at;
+  at.y = 0;
+  if (INPUT_RANK == 5 && ++at.z < grid->z.divisor) return at;
+  at.z = 0;
+  ++at.b;
+  return at;
+}

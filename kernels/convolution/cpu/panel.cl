@@ -1,14 +1,14 @@
 // Convolution and deconvolution on a CPU: a matrix product with no barriers and no local memory.
 //
 // A strip is 16 output features, whose sums form one vector. An item makes a tile of several pixels by
-// several strips, and takes the sum in stretches. It sweeps a stretch of the weights over six pixels and up to
-// SWEEP_STRIPS strips at a time, with all their sums in registers.
+// several strips, and takes the sum in stretches. It sweeps a stretch of the weights over six pixels and up
+// to SWEEP_STRIPS strips at a time, with all their sums in registers.
 //
 // TILE_PIXELS   the pixels of a tile
 // TILE_STRIPS   the most strips that a tile can have
 // SWEEP_STRIPS  4 if a strip fits in one of 32 registers, and otherwise 1
-// IN_PLACE      the sweeps read the input where it lies. Otherwise each stretch is first converted into a
-//               panel, which stays in the first cache.
+// IN_PLACE      the input is f32 and needs no bounds tests, so the sweeps read it where it lies. Otherwise
+//               each stretch is first converted into a panel, which stays in the first cache.
 
 #include "convolution/cpu/panel_arguments.h"
 #include "convolution/pieces.cl"
@@ -37,6 +37,7 @@ typedef struct {
   int piece_count;
   const global strip_sums* weights;  // Those of the tile's first strip.
   long strip_pitch;
+  const global strip_sums* starts;  // Null after the first stretch.
 } stretch;
 
 // Clang uses registers of 512 bits only in code that passes such vectors by value.
@@ -44,31 +45,41 @@ INLINE strip_sums add_product(strip_sums sums, operand_type factor, strip_sums w
   return sums + factor * weights;
 }
 
-#define FOR_SUMS(pixel, strip, strips)                              \
-  PRAGMA(unroll) for (int pixel = 0; pixel < SWEEP_PIXELS; ++pixel) \
-  PRAGMA(unroll) for (int strip = 0; strip < SWEEP_STRIPS; ++strip) if (strip < (strips))
+// The bounds are constants of the program. Clang would unroll a loop up to `strips` only in part, before it
+// knows that number.
+#define FOR_SUMS(pixel, strip, strips)               \
+  PRAGMA(unroll)                                     \
+  for (int pixel = 0; pixel < SWEEP_PIXELS; ++pixel) \
+      PRAGMA(unroll) for (int strip = 0; strip < SWEEP_STRIPS; ++strip) if (strip < (strips))
 
 // Adds a stretch to the totals of `strips` strips, a constant, from `first_strip` on. Returns `strips`.
-INLINE int sweep(strip_sums totals[][TILE_PIXELS], int first_strip, int strips,
+INLINE int sweep(strip_sums totals[][TILE_STRIPS], int first_strip, int strips,
                  const row_start rows[TILE_PIXELS], int pixels, stretch terms) {
   for (int first = 0; first < pixels; first += SWEEP_PIXELS) {
     strip_sums sums[SWEEP_PIXELS][SWEEP_STRIPS];
-    FOR_SUMS(pixel, strip, strips) sums[pixel][strip] = totals[first_strip + strip][first + pixel];
+    FOR_SUMS(pixel, strip, strips) {
+      sums[pixel][strip] =
+          terms.starts ? terms.starts[first_strip + strip] : totals[first + pixel][first_strip + strip];
+    }
     // In a panel, all pieces form one run.
 #pragma unroll 1
     for (long part = 0; part < (IN_PLACE ? terms.piece_count : 1); ++part) {
       const long begin = IN_PLACE ? offset_of(terms.pieces[part]) : 0;
       const long length = IN_PLACE ? length_of(terms.pieces[part]) : terms.piece_count * PIECE_LENGTH;
-      const global strip_sums* weights = terms.weights + first_strip * terms.strip_pitch + part * PIECE_LENGTH;
+      const global strip_sums* weights =
+          terms.weights + first_strip * terms.strip_pitch + part * PIECE_LENGTH;
 #pragma unroll 1
       for (long term = begin; term < begin + length; ++term, ++weights) {
+        // Each sweep over the stretch asks for the next stretch of one strip.
+        fetch_far_ahead(weights + first / SWEEP_PIXELS % strips * terms.strip_pitch,
+                        STRETCH_STEPS * STEP_LENGTH * sizeof(strip_sums));
         FOR_SUMS(pixel, strip, strips) {
           sums[pixel][strip] =
               add_product(sums[pixel][strip], rows[first + pixel][term], weights[strip * terms.strip_pitch]);
         }
       }
     }
-    FOR_SUMS(pixel, strip, strips) totals[first_strip + strip][first + pixel] = sums[pixel][strip];
+    FOR_SUMS(pixel, strip, strips) totals[first + pixel][first_strip + strip] = sums[pixel][strip];
   }
   return strips;
 }
@@ -95,20 +106,26 @@ KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_
   row rows[TILE_PIXELS];
   row_start row_starts[TILE_PIXELS];
   operand_type panel[IN_PLACE ? 1 : TILE_PIXELS][STRETCH_STEPS * STEP_LENGTH];
-  strip_sums totals[TILE_STRIPS][TILE_PIXELS];
-  for (int pixel = 0; pixel < pixels; ++pixel) {
-    rows[pixel] = row_of(first_pixel + pixel, &product, &phase, &input_view, &output_view);
+  strip_sums totals[TILE_PIXELS][TILE_STRIPS];
+  const coordinate first_position = pixel_at(first_pixel, &product.grid), origin = {0};
+  coordinate position = first_position;
+  ONE_TURN_AT_A_TIME
+  for (int pixel = 0; pixel < pixels; ++pixel, position = pixel_after(position, &product.grid)) {
+    coordinate at = position;
+    const bool exists = move_to_output(first_pixel + pixel, &product, &phase, &output_view, &at);
+    rows[pixel] = row_at(exists ? position : origin, &product, &input_view);
 #if IN_PLACE
     row_starts[pixel] = given.input + rows[pixel].offset;
 #else
     row_starts[pixel] = panel[pixel];
 #endif
-    for (int strip = 0; strip < strips; ++strip) totals[strip][pixel] = starts[strip];
   }
 
-  for (int first = 0; first < phase.steps; first += STRETCH_STEPS) {
-    const stretch terms = {pieces + first * STEP_PIECES, min(STRETCH_STEPS, phase.steps - first) * STEP_PIECES,
-                           weights + first * STEP_LENGTH, product.steps * STEP_LENGTH};
+  // A phase without taps still needs its starts.
+  for (int first = 0; first == 0 || first < phase.steps; first += STRETCH_STEPS) {
+    const stretch terms = {
+        pieces + first * STEP_PIECES, min(STRETCH_STEPS, phase.steps - first) * STEP_PIECES,
+        weights + first * STEP_LENGTH, product.steps * STEP_LENGTH, first == 0 ? starts : 0};
     for (int pixel = 0; pixel < (IN_PLACE ? 0 : pixels); ++pixel) {
       for (int part = 0; part < terms.piece_count; ++part) {
         read_piece(given.input, &input_view, rows[pixel], terms.pieces[part], product.zero_point,
@@ -123,15 +140,16 @@ KERNEL void convolution_panel(convolution_panel_arguments given, const epilogue_
     }
   }
 
-  for (int pixel = 0; pixel < pixels; ++pixel) {
-    coordinate at;
-    if (!find_output(first_pixel + pixel, &product, &phase, &output_view, &at)) continue;
-    for (int done = 0; done < STRIP_FEATURES * strips; done += RUN_LENGTH) {
-      const index_t feature = STRIP_FEATURES * first_strip + done;
-      if (feature >= product.group_outputs) break;
-      at.f = group * product.group_outputs + feature;
-      const sum_type* sums = (const sum_type*)&totals[done / STRIP_FEATURES][pixel] + done % STRIP_FEATURES;
-      finish_and_store_run(given.output, &output_view, fused, sums, at, product.group_outputs - feature);
-    }
+  const index_t first_feature = STRIP_FEATURES * first_strip, room = product.group_outputs - first_feature;
+  const int features = min(room, (index_t)(STRIP_FEATURES * strips));
+  position = first_position;
+  for (int pixel = 0; pixel < pixels; ++pixel, position = pixel_after(position, &product.grid)) {
+    coordinate at = position;
+    if (!move_to_output(first_pixel + pixel, &product, &phase, &output_view, &at)) continue;
+    at.f = group * product.group_outputs + first_feature;
+    ONE_TURN_AT_A_TIME
+    for (int done = 0; done < features; done += RUN_LENGTH, at.f += RUN_LENGTH)
+      finish_and_store_run(given.output, &output_view, fused, (const sum_type*)totals[pixel] + done, at,
+                           room - done);
   }
 }

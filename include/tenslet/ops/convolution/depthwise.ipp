@@ -13,7 +13,8 @@ namespace tenslet::detail {
 namespace for_convolution_depthwise {
 
 struct constants {
-  TENSLET_CONSTANTS(cell_height, cell_width, mixing, features_first, bounds_tests, ragged, has_zero_point);
+  TENSLET_CONSTANTS(cell_height, cell_width, mixing, features_first, all_runs, bounds_tests, ragged,
+                    has_zero_point);
 };
 
 struct cell_size {
@@ -79,6 +80,9 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
   if (x.dilation > 1 || x.stride >= x.window) cell.width = 1;
   const std::int64_t across = ceil_divide(x.output, cell.width), down = ceil_divide(y.output, cell.height);
 
+  const bool features_first = task.input.layout.innermost().along == axis::f;
+  const bool all_runs = features_first && where.device.kind == device_kind::cpu;
+
   weights_order order{.type = data_type::f32, .strip_features = runs * run, .ignores_groups = true};
   for (int feature = 0; feature < order.strip_features; ++feature)
     order.places.push_back({.feature = feature, .position = 0});
@@ -94,12 +98,14 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
       .constants(constants{.cell_height = cell.height,
                            .cell_width = cell.width,
                            .mixing = geometry.group_inputs > 1,
-                           .features_first = task.input.layout.innermost().along == axis::f,
+                           .features_first = features_first,
+                           .all_runs = all_runs,
                            .bounds_tests = edges == borders::tested,
                            .ragged = geometry.features() % run != 0,
                            .has_zero_point = task.what.zero_point() != 0})
       .registers(cell.height * cell.width * run > 32 ? where.profile().summing_registers : 0)
-      .items(geometry.batch * z.output * down * across * runs, where.profile().small_group)
+      .items(geometry.batch * z.output * down * across * (all_runs ? 1 : runs),
+             all_runs ? 1 : where.profile().small_group)
       .finish(kernel::convolution_depthwise_arguments{
           .input = input_buffer(),
           .output = output_buffer(),

@@ -42,7 +42,6 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
   const weights_order order = order_for(task, piece);
   const piece_tables tables = list_pieces(geometry, task.input, order.format);
 
-  const bool in_place = edges == borders::zero_halo && task.input.type == data_type::f32;
   // The more strips a tile has, the less often each row is gathered.
   const std::int64_t sweep_strips = where.device.float_lanes >= strip_features ? 4 : 1;
   const std::int64_t pixel_tiles = ceil_divide(task.phase_pixels(), tile_pixels),
@@ -65,8 +64,10 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
       .constants(task.operand_constants(multiplier::portable))
       .constants(task.run_constants(where.device, piece, run_length, geometry.group_outputs))
       .constants(task.piece_constants(edges, piece))
-      .constants(constants{
-          .tile_pixels = tile_pixels, .tile_strips = most_tile_strips, .sweep_strips = sweep_strips, .in_place = in_place})
+      .constants(constants{.tile_pixels = tile_pixels,
+                           .tile_strips = most_tile_strips,
+                           .sweep_strips = sweep_strips,
+                           .in_place = edges == borders::zero_halo && task.input.type == data_type::f32})
       .tasks(panels * feature_tiles)
       .finish(kernel::convolution_panel_arguments{
           .input = input_buffer(),
