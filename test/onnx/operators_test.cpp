@@ -121,6 +121,31 @@ TEST_CASE("AffineGrid puts an axis of extent 1 at 0, and RoiAlign says why it la
       ContainsSubstring("lacks the mode 'max', on whose meaning"));
 }
 
+TEST_CASE("in RoiAlign, an infinity or a NaN reaches only the regions that sample it", "[long]") {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  sketch model;
+  const std::string images =
+      model.input(data_type::f32, {2, 1, 1, 4}, {NAN, 1, 2, 3, infinity, 5, 6, -infinity});
+  const std::string regions =
+      model.input(data_type::f32, {5, 4}, {0, 0, 2, 1, 2, 0, 4, 1, 0, 0, 2, 1, 2, 0, 4, 1, 1, 0, 3, 1});
+  const numbers found = model.run(model("RoiAlign", {images, regions, model.list({0, 0, 1, 1, 1})})).first();
+  CHECK(std::isnan(found.at(0)));
+  CHECK(numbers(found.begin() + 1, found.end()) == numbers{2.5, infinity, -infinity, 5.5});
+}
+
+TEST_CASE("ReduceL2 of integers is the exact root, rounded down", "[long]") {
+  const bool as_constant = GENERATE(false, true);
+  const numbers pairs{0, 0, 1, 1, 3, -4, 16777217, 0, 300000003, 400000004, 300000003, 400000003, 0x1p40, 0};
+  sketch model;
+  const std::string given =
+      as_constant ? model.constant(element::i64, {7, 2}, pairs) : model.input(data_type::i64, {7, 2}, pairs);
+  const numbers found = model.run(model("ReduceL2", {given, model.list({1})})).first();
+  CHECK(numbers(found.begin(), found.end() - 1) == numbers{0, 1, 5, 16777217, 500000005, 500000004});
+  CHECK(std::abs(found.back() / 0x1p40 - 1) < 0x1p-21);  // OpenCL's root is within 3 units in the last place.
+  CHECK(model.run(model("ReduceL2", {model.input(data_type::i32, {2}, {2e9, 2e9})})).first() ==
+        numbers{INT32_MAX});
+}
+
 TEST_CASE("a mask of length 1 serves all keys in opset 23, and only the first from 24 on", "[long]") {
   const std::int64_t opset = GENERATE(23, 24);
   sketch model(opset);

@@ -11,6 +11,18 @@
 namespace tenslet::onnx_import {
 namespace {
 
+/// The root of the sum of squares, rounded down. A device's own root of 25 may be just below 5, so one step
+/// of Newton's method refines it in integers, unless the squares pass i64.
+value integer_norm(value input, const dimensions& axes) {
+  const value estimate = cast(reduce(reduction::l2_norm, cast(input, element::f32), axes), element::i64);
+  const value squares = reduce(reduction::sum_of_squares, cast(input, element::i64), axes);
+  const value guess = combine(binary::maximum, estimate, 1), near = (guess + squares / guess) / 2;
+  const value exact = near - cast(combine(binary::greater, near * near, squares), element::i64);
+  const value root = where(combine(binary::less, estimate, 3e9), exact, estimate);
+  const double highest = detail::range_of(device_type(input.type()))->highest;
+  return cast(combine(binary::minimum, root, highest), input.type());
+}
+
 value reduced(reduction mode, value input, const dimensions& axes) {
   if (is_floating(input.type())) {
     // The mean of an image is a global pooling, whose kernels know every layout.
@@ -19,7 +31,8 @@ value reduced(reduction mode, value input, const dimensions& axes) {
     return input.owner().add(pool(pooling::average, {.global = true}), {input},
                              {input.type(), storage::wide});
   }
-  if (mode == reduction::l2_norm || mode == reduction::log_sum_exp)
+  if (mode == reduction::l2_norm) return integer_norm(input, axes);
+  if (mode == reduction::log_sum_exp)
     return cast(reduce(mode, cast(input, element::f32), axes), input.type());
   if (mode != reduction::mean) return reduce(mode, input, axes);
   const value sum = reduce(reduction::sum, cast(input, element::i64), axes);

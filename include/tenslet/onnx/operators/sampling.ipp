@@ -1,6 +1,8 @@
 // The operators that sample an image at places that the model computes.
 #pragma once
 
+#include <limits>
+
 #include <tenslet/onnx/operators.hpp>
 #include <tenslet/onnx/operators/products.hpp>
 #include <tenslet/ops/grid_sample/operator.hpp>
@@ -103,13 +105,24 @@ value translate_roi_align(const node& each) {
       combine(binary::equal, reshape(each.input(2), {regions, 1, 1, 1}), positions(input, images, 1));
   const value down =
       where(is_own_image, unsqueeze(bin_weights(each, corners, 1, rows, height), 2), literal(corners, 0));
-  const value stacked =
+  const value across = bin_weights(each, corners, 0, columns, width);
+  const auto means = [&](value planes) {
+    const value lines =
+        matrix_product(reshape(down, {regions * rows, images * height}), cast(planes, element::f32));
+    return matrix_product(reshape(lines, {features, regions, rows, width}), across, true);
+  };
+
+  // A weight of 0 would carry an infinity or a NaN to every region. So those are counted apart. NaN counts as
+  // both infinities.
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const value pixels =
       reshape(transpose(cast(input, element::f32), {1, 0, 2, 3}), {features, images * height, width});
-  const value lines = reshape(matrix_product(reshape(down, {regions * rows, images * height}), stacked),
-                              {features, regions, rows, width});
-  return cast(
-      transpose(matrix_product(lines, bin_weights(each, corners, 0, columns, width), true), {1, 0, 2, 3}),
-      input.type());
+  value result = means(where(combine(binary::less, absolute(pixels), infinity), pixels, literal(pixels, 0)));
+  for (const auto& [inside, limit] : {std::pair(binary::less, infinity), {binary::greater, -infinity}}) {
+    const value share = means(where(combine(inside, pixels, limit), literal(pixels, 0), literal(pixels, 1)));
+    result = result + where(combine(binary::greater, share, 0), literal(result, limit), literal(result, 0));
+  }
+  return cast(transpose(result, {1, 0, 2, 3}), input.type());
 }
 
 }  // namespace
