@@ -15,7 +15,8 @@ KERNEL void grid_sample_features(grid_sample_features_arguments arguments, const
   if (!walk_to(arguments.order, item_index(), &at)) return;
   index_t offsets[POINT_TAPS];
   float weights[POINT_TAPS];
-  find_taps(&given, at, offsets, weights);
+  const grid_point point = point_for(&given, at);
+  find_taps(&given, &point, at, offsets, weights);
 
   const global input_type* from = given.input;
   global output_type* to = given.output + output_offset(given.output_view, at);

@@ -12,7 +12,8 @@ KERNEL void grid_sample_reference(grid_sample_reference_arguments arguments, con
   if (is_element(given.output_view, at)) {
     index_t offsets[POINT_TAPS];
     float weights[POINT_TAPS];
-    find_taps(&given, at, offsets, weights);
+    const grid_point point = point_for(&given, at);
+    find_taps(&given, &point, at, offsets, weights);
     sample_run(&result, given.input, offsets, weights, fused, at, 1, 1);
   }
   given.output[output_offset(given.output_view, at)] = result;

@@ -10,6 +10,7 @@
 
 enum { ZEROS, BORDER, REFLECTION };
 
+#define POINT_AXES (INPUT_RANK - 2)
 #define DEEP_TAPS (INPUT_RANK == 5 ? TAPS : 1)
 #define POINT_TAPS (DEEP_TAPS * TAPS * TAPS)
 
@@ -63,18 +64,30 @@ INLINE axis_taps taps_along(float point, index_t extent) {
   return taps;
 }
 
-// The taps of the output's position `at`: their offsets in the input at its feature, and their weights.
-INLINE void find_taps(const grid_sample_tensors* given, coordinate at, index_t offsets[POINT_TAPS],
-                      float weights[POINT_TAPS]) {
-  const coordinate point = INPUT_RANK == 5 ? (coordinate){.b = at.b, .f = at.z, .z = at.y, .y = at.x}
+// x, y and perhaps z, from -1 to 1 across the image.
+typedef struct {
+  float along[POINT_AXES];
+} grid_point;
+
+// The point for the output's position `at`.
+INLINE grid_point point_for(const grid_sample_tensors* given, coordinate at) {
+  const coordinate first = INPUT_RANK == 5 ? (coordinate){.b = at.b, .f = at.z, .z = at.y, .y = at.x}
                                            : (coordinate){.b = at.b, .f = at.y, .y = at.x};
-  // x, y and z.
+  grid_point point;
+#pragma unroll
+  for (int each = 0; each < POINT_AXES; ++each)
+    point.along[each] =
+        grid_to_float(given->grid[grid_offset(given->grid_view, advanced(first, AXIS_X, each))]);
+  return point;
+}
+
+// The taps of a point: their offsets in the input, in the image and the feature of `at`, and their weights.
+INLINE void find_taps(const grid_sample_tensors* given, const grid_point* point, coordinate at,
+                      index_t offsets[POINT_TAPS], float weights[POINT_TAPS]) {
   axis_taps along[3] = {{{0}}, {{0}}, {{0}, {1}}};
 #pragma unroll
-  for (int each = 0; each < INPUT_RANK - 2; ++each) {
-    const grid_type entry = given->grid[grid_offset(given->grid_view, advanced(point, AXIS_X, each))];
-    along[each] = taps_along(grid_to_float(entry), component(given->input_view.extent, AXIS_X - each));
-  }
+  for (int each = 0; each < POINT_AXES; ++each)
+    along[each] = taps_along(point->along[each], component(given->input_view.extent, AXIS_X - each));
 #pragma unroll
   for (int tap = 0; tap < POINT_TAPS; ++tap) {
     const int x = tap % TAPS, y = tap / TAPS % TAPS, z = tap / TAPS / TAPS;

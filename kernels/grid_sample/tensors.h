@@ -1,4 +1,4 @@
-// What both kernels of grid_sample are given.
+// What every kernel of grid_sample is given.
 #pragma once
 
 #include "common/input.cl"

@@ -35,7 +35,9 @@ void check_grid_sample(std::mt19937& random, data_type type, const layout& order
   shape extents{draw(random, 1, 2), draw(random, 1, 19)}, image_extents = extents, grid_extents{extents[0]};
   while (extents.size() < order.rank()) {
     image_extents.push_back(draw(random, 1, 6));
-    extents.push_back(draw(random, 1, 4));
+    // Some rows fill several vectors, and more than one item.
+    const bool is_long = extents.size() + 1 == order.rank() && !is_simulated() && draw(random, 0, 2) == 0;
+    extents.push_back(draw(random, 1, is_long ? 200 : 4));
     grid_extents.push_back(extents[extents.size() - 1]);
   }
   grid_extents.push_back(static_cast<std::int64_t>(order.rank() - 2));
@@ -86,7 +88,7 @@ TEST_CASE("grid_sample agrees with the definition", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(6);
   for (int round = 0; round < lookup_rounds(); ++round) {
     check_grid_sample(random, f32{}, bfyx{}, resample_mode::linear, {.align_corners = true},
-                      {{"grid_sample_features"}});
+                      {{"grid_sample_features"}, {"grid_sample_points"}});
     check_grid_sample(random, i64{}, b_fs_yx_fsv4{}, resample_mode::nearest, {grid_padding::reflection},
                       {{"grid_sample_reference"}});
   }
@@ -95,13 +97,14 @@ TEST_CASE("grid_sample agrees with the definition", "[kernels][oclgrind]") {
 TEST_CASE("grid_sample takes every mode with every padding", "[kernels][oclgrind][long]") {
   using enum grid_padding;
   std::mt19937 random = seeded(7);
+  const std::vector<kernel_choice> both{{}, {"grid_sample_features"}};
   for (int round = 0; round < lookup_rounds(); ++round) {
-    check_grid_sample(random, u8{}, byxf{}, resample_mode::nearest, {zeros}, {{}});
-    check_grid_sample(random, f32{}, bfzyx{}, resample_mode::nearest, {border, true}, {{}});
-    check_grid_sample(random, f16{}, byxf{}, resample_mode::linear, {border}, {{}});
-    check_grid_sample(random, f32{}, bfzyx{}, resample_mode::linear, {reflection, true}, {{}});
-    check_grid_sample(random, f32{}, bfyx{}, resample_mode::cubic, {zeros}, {{}});
-    check_grid_sample(random, f32{}, bfyx{}, resample_mode::cubic, {border, true}, {{}});
+    check_grid_sample(random, u8{}, byxf{}, resample_mode::nearest, {zeros}, both);
+    check_grid_sample(random, f32{}, bfzyx{}, resample_mode::nearest, {border, true}, both);
+    check_grid_sample(random, f16{}, byxf{}, resample_mode::linear, {border}, both);
+    check_grid_sample(random, f32{}, bfzyx{}, resample_mode::linear, {reflection, true}, both);
+    check_grid_sample(random, f32{}, bfyx{}, resample_mode::cubic, {zeros}, both);
+    check_grid_sample(random, f32{}, bfyx{}, resample_mode::cubic, {border, true}, both);
     check_grid_sample(random, f32{}, bf8_xy16{}, resample_mode::cubic, {reflection}, {{}});
   }
 }

@@ -72,6 +72,16 @@ struct grid_sample_features : kernel_defaults {
   static planning plan(const problem& task, const target& where);
 };
 
+/// Works on many points of a row at once.
+struct grid_sample_points : kernel_defaults {
+  static constexpr std::string_view name = "grid_sample_points";
+  static constexpr suits devices = suits::cpus;
+
+  static constexpr std::string_view refusal(const signature& tags) { return refusal_of_blocks(tags); }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 struct grid_sample_reference : kernel_defaults {
   static constexpr std::string_view name = "grid_sample_reference";
 
@@ -80,7 +90,7 @@ struct grid_sample_reference : kernel_defaults {
 
 struct grid_sample_operator : grid_sample_definition {
   using grid_sample_definition::grid_sample_definition;
-  using kernels = kernel_list<grid_sample_features, grid_sample_reference>;
+  using kernels = kernel_list<grid_sample_points, grid_sample_features, grid_sample_reference>;
 };
 
 }  // namespace detail

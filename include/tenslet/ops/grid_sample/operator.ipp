@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <tenslet/kernels/grid_sample/cpu/points_arguments.hpp>
 #include <tenslet/kernels/grid_sample/features_arguments.hpp>
 #include <tenslet/kernels/grid_sample/reference_arguments.hpp>
 #include <tenslet/ops/grid_sample/operator.hpp>
@@ -73,6 +74,35 @@ inline kernel::grid_sample_tensors grid_sample_argument(const problem& task) {
           .output_view = kernel_view(task.output())};
 }
 
+inline bool has_inner_features(const problem& task) {
+  return task.tags().input.innermost() == axis::f && task.tags().output.innermost() == axis::f;
+}
+
+/// The features that a CPU takes as one vector.
+inline constexpr std::int64_t grid_sample_lanes = 16;
+
+struct grid_sample_points_constants {
+  TENSLET_CONSTANTS(item_points);
+};
+
+TENSLET_INLINE planning grid_sample_points::plan(const problem& task, const target& where) {
+  const shape& extents = task.output().extents;
+  if (has_inner_features(task) && extents[1] >= grid_sample_lanes)
+    return decline("the features fill a vector, which needs no gathering");
+  constexpr std::int64_t item_points = 128;
+  walk order(on_all_axes(extents, 1), line_along(axis::f, extents[1], line_along(axis::x, item_points)));
+  order.through(task.output().layout);
+
+  detail::plan steps;
+  grid_sample_launch(steps, task, where)
+      .constants(grid_sample_points_constants{.item_points = item_points})
+      .constants(order.constants())
+      .tasks(order.count())
+      .finish(kernel::grid_sample_points_arguments{.tensors = grid_sample_argument(task),
+                                                   .order = order.argument()});
+  return steps;
+}
+
 struct grid_sample_features_constants {
   TENSLET_CONSTANTS(run_length, alignment, item_features);
 };
@@ -80,9 +110,9 @@ struct grid_sample_features_constants {
 TENSLET_INLINE planning grid_sample_features::plan(const problem& task, const target& where) {
   const descriptor &input = task.input(), &output = task.output();
   const bool on_cpu = where.device.kind == device_kind::cpu;
-  const std::int64_t longest = on_cpu ? 16 : 16 / std::max(size_of(input.type), size_of(output.type));
-  const bool has_runs = task.tags().input.innermost() == axis::f &&
-                        task.tags().output.innermost() == axis::f &&
+  const std::int64_t longest =
+      on_cpu ? grid_sample_lanes : 16 / std::max(size_of(input.type), size_of(output.type));
+  const bool has_runs = has_inner_features(task) &&
                         (on_cpu || (runs_are_aligned(input, longest) && runs_are_aligned(output, longest)));
   const std::int64_t run = has_runs ? longest : 1;
   // On a GPU, neighbouring items take neighbouring runs. Planes are taken a few at a time, so that the lines
