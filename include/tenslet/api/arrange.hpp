@@ -56,8 +56,17 @@ void where(const Condition& condition, const any_tensor& chosen, const any_tenso
 
 inline namespace slips {
 
-TENSLET_CATCH_SWAPPED_ARGUMENTS(crop, crop_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(pad, pad_parameters)
+template <auto Mode, tensor_handle In, tensor_handle Out>
+void pad(const In& /*input*/, const Out& /*output*/, const pad_parameters& /*parameters*/ = {},
+         const epilogue& /*fused*/ = {}) {
+  static_assert(detail::is_right<In>, "the mode of pad is a parameter, as in {.mode = pad_mode::reflect}");
+}
+
+TENSLET_REFUSE_CALL(elementwise,
+                    "the function comes first, as in elementwise(binary::sum, left, right, output)",
+                    const One&, const any_tensor&, const Other&)
+TENSLET_CATCH_MISPLACED(crop, crop_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(pad, pad_parameters, "input, output", const One&)
 
 }  // namespace slips
 }  // namespace tenslet

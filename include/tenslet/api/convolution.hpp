@@ -1,6 +1,7 @@
 // Convolution and deconvolution, run once.
 #pragma once
 
+#include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/convolution/operator.hpp>
 
@@ -21,4 +22,12 @@ void deconvolve(const In& input, const any_tensor& weights, const Out& output,
   run(deconvolve(weights, parameters, fused), input, output);
 }
 
+inline namespace slips {
+
+TENSLET_CATCH_MISPLACED(convolve, convolution_parameters, "input, weights, output", const One&,
+                        const any_tensor&)
+TENSLET_CATCH_MISPLACED(deconvolve, convolution_parameters, "input, weights, output", const One&,
+                        const any_tensor&)
+
+}  // namespace slips
 }  // namespace tenslet

@@ -59,9 +59,9 @@ auto convert(const convert_parameters& parameters = {}, const epilogue& /*fused*
   return convert<saturate>(parameters);
 }
 
-TENSLET_CATCH_SWAPPED_ARGUMENTS(convert, convert_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(permute, shape)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(reorder, reorder_parameters)
+TENSLET_CATCH_SWAPPED(convert, convert_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(permute, shape, "input, output", const One&)
+TENSLET_CATCH_SWAPPED(reorder, reorder_parameters, "input, output", const One&)
 
 }  // namespace slips
 }  // namespace tenslet

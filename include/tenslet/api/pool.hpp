@@ -56,13 +56,15 @@ auto pool(const pool_parameters& parameters, const epilogue& /*fused*/ = {}) {
   return pool<maximum>(parameters);
 }
 
-template <tensor_handle In, tensor_handle Out>
-void pool(const In& /*input*/, const Out& /*output*/, std::same_as<pooling> auto /*mode*/,
-          const auto&... /*rest*/) {
-  static_assert(detail::is_right<In>, "a run-time mode comes first: pool(mode, input, output, parameters)");
+template <auto Mode, tensor_handle In, tensor_handle Out>
+void pool(const In& /*input*/, const Out& /*output*/, const pool_parameters& /*parameters*/,
+          const epilogue& /*fused*/ = {}) {
+  static_assert(detail::is_right<In>,
+                "pool needs a mode: pool<maximum>, pool<average> or pool<average_no_padding>");
 }
 
-TENSLET_CATCH_SWAPPED_ARGUMENTS(pool, pool_parameters)
+TENSLET_CATCH_LATE_MODE(pool, pooling, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(pool, pool_parameters, "input, output", const One&)
 
 }  // namespace slips
 }  // namespace tenslet

@@ -1,6 +1,7 @@
 // The matrix product and attention, run once. The headers under ops/ have the contracts.
 #pragma once
 
+#include <tenslet/api/slips.hpp>
 #include <tenslet/api/tensor.hpp>
 #include <tenslet/ops/attention/operator.hpp>
 #include <tenslet/ops/matmul/operator.hpp>
@@ -30,4 +31,11 @@ void attention(const In& queries, const any_tensor& keys, const any_tensor& valu
                    {queries, keys, values, mask}, output, nullptr);
 }
 
+inline namespace slips {
+
+TENSLET_CATCH_MISPLACED(matmul, matmul_parameters, "left, right, output", const One&, const any_tensor&)
+TENSLET_CATCH_MISPLACED(attention, attention_parameters, "queries, keys, values, output", const One&,
+                        const any_tensor&, const any_tensor&)
+
+}  // namespace slips
 }  // namespace tenslet

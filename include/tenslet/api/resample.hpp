@@ -42,13 +42,8 @@ auto resample(const resample_parameters& parameters, const epilogue& /*fused*/ =
   return resample<nearest>(parameters);
 }
 
-template <tensor_handle In, tensor_handle Out>
-void resample(const In& /*input*/, const Out& /*output*/, std::same_as<resample_mode> auto /*mode*/,
-              const auto&... /*rest*/) {
-  static_assert(detail::is_right<In>, "a run-time mode comes first: resample(mode, input, output)");
-}
-
-TENSLET_CATCH_SWAPPED_ARGUMENTS(resample, resample_parameters)
+TENSLET_CATCH_LATE_MODE(resample, resample_mode, "input, output", const One&)
+TENSLET_CATCH_SWAPPED(resample, resample_parameters, "input, output", const One&)
 
 }  // namespace slips
 }  // namespace tenslet

@@ -91,10 +91,29 @@ void reduce(const In& /*input*/, const Out& /*output*/, const reduce_parameters&
   static_assert(detail::is_right<Mode>, "reduce needs a mode, as in reduce<reduction::sum>");
 }
 
-TENSLET_CATCH_SWAPPED_ARGUMENTS(softmax, softmax_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(log_softmax, softmax_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(argmax, argmax_parameters)
-TENSLET_CATCH_SWAPPED_ARGUMENTS(argmin, argmax_parameters)
+template <class Mode = detail::no_mode>
+auto normalize(const normalize_parameters& parameters = {}, const epilogue& /*fused*/ = {}) {
+  static_assert(detail::is_right<Mode>, "normalize needs a mode, as in normalize<normalization::layer>");
+  return normalize(normalization::layer, parameters);
+}
+
+template <class Mode = detail::no_mode>
+auto reduce(const reduce_parameters& parameters = {}, const epilogue& /*fused*/ = {}) {
+  static_assert(detail::is_right<Mode>, "reduce needs a mode, as in reduce<reduction::sum>");
+  return reduce(reduction::sum, parameters);
+}
+
+TENSLET_CATCH_LATE_MODE(normalize, normalization, "input, output", const One&)
+TENSLET_CATCH_LATE_MODE(reduce, reduction, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(normalize, normalize_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(reduce, reduce_parameters, "input, output", const One&)
+TENSLET_REFUSE_CALL(top_k, TENSLET_ORDER(top_k, "input, values, indices"), const One&,
+                    const top_k_parameters&, const Other&)
+TENSLET_CATCH_MISPLACED(top_k, top_k_parameters, "input, values, indices", const One&, const any_tensor&)
+TENSLET_CATCH_MISPLACED(softmax, softmax_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(log_softmax, softmax_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(argmax, argmax_parameters, "input, output", const One&)
+TENSLET_CATCH_MISPLACED(argmin, argmax_parameters, "input, output", const One&)
 
 }  // namespace slips
 }  // namespace tenslet
