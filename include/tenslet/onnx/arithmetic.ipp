@@ -49,7 +49,8 @@ std::vector<value> aligned(std::vector<value> inputs, const dimensions& extents)
   shapes.reserve(inputs.size());
   for (const value each : inputs) shapes.push_back(with_leading_ones(each.extents(), extents.size()));
   if (extents.size() > maximum_rank) shapes = merged_axes(shapes, extents);
-  const frame where = main.rank() == shapes[0].size() ? frame::of(main) : frame::trailing(shapes[0].size());
+  const device_axes where =
+      main.rank() == shapes[0].size() ? device_axes::of(main) : device_axes::trailing(shapes[0].size());
   for (std::size_t input = 0; input < inputs.size(); ++input)
     inputs[input] = reshape(inputs[input], where.place(shapes[input]));
   return inputs;
@@ -207,7 +208,7 @@ value reduce(reduction mode, value input, const dimensions& axes) {
   }
   // An axis of extent 1 stands in for none, since a square or an absolute value is still taken.
   const value source = axes.empty() ? reshape(input, {input.count(), 1}) : input;
-  const frame where = frame::of(source);
+  const device_axes where = device_axes::of(source);
   const bool selects = mode == reduction::maximum || mode == reduction::minimum;
   const value result = input.owner().add(
       tenslet::reduce(mode, {where.axes(axes.empty() ? dimensions{1} : axes)}), {placed(source, where)},

@@ -163,14 +163,14 @@ private:
 descriptor packed_descriptor(data_type type, const shape& extents);
 
 /// Where a shape's axes lie among the four or more of the device.
-class frame {
+class device_axes {
 public:
   /// The shape is completed with leading ones.
-  static frame trailing(std::size_t rank) { return {rank, 0}; }
+  static device_axes trailing(std::size_t rank) { return {rank, 0}; }
   /// The first two axes stay the batch and the features: (N, C, L) becomes {N, C, 1, L}.
-  static frame leading(std::size_t rank) { return {rank, std::min<std::size_t>(rank, 2)}; }
+  static device_axes leading(std::size_t rank) { return {rank, std::min<std::size_t>(rank, 2)}; }
   /// The one in which the graph has `input` already, if any.
-  static frame of(value input);
+  static device_axes of(value input);
 
   dimensions place(const dimensions& list, std::int64_t filler = 1) const;
   dimensions remove(const dimensions& placed) const;
@@ -180,7 +180,7 @@ public:
   shape axes(const dimensions& positions) const;
 
 private:
-  frame(std::size_t rank, std::size_t gap) : rank_(rank), gap_(gap) {}
+  device_axes(std::size_t rank, std::size_t gap) : rank_(rank), gap_(gap) {}
   std::size_t added() const { return 4 - std::min<std::size_t>(rank_, 4); }
 
   std::size_t rank_;

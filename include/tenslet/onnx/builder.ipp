@@ -153,23 +153,23 @@ std::vector<value> builder::evaluate(const node_adder& add_to, const std::vector
   return results;
 }
 
-frame frame::of(value input) {
-  const frame first = leading(input.rank()), last = trailing(input.rank());
+device_axes device_axes::of(value input) {
+  const device_axes first = leading(input.rank()), last = trailing(input.rank());
   if (input.is_constant() || input.rank() >= 4 || input.stored_extents() == last.place(input.extents()))
     return last;
   return input.stored_extents() == first.place(input.extents()) ? first : last;
 }
 
-dimensions frame::place(const dimensions& list, std::int64_t filler) const {
+dimensions device_axes::place(const dimensions& list, std::int64_t filler) const {
   if (rank_ > maximum_rank) fail("tenslet lacks it for ", rank_, " axes; the limit is ", maximum_rank);
   return joined(before(list, gap_), dimensions(added(), filler), from(list, gap_));
 }
 
-dimensions frame::remove(const dimensions& placed) const {
+dimensions device_axes::remove(const dimensions& placed) const {
   return joined(before(placed, gap_), from(placed, gap_ + added()));
 }
 
-shape frame::axes(const dimensions& positions) const {
+shape device_axes::axes(const dimensions& positions) const {
   shape placed;
   for (const std::int64_t position : positions) placed.push_back(axis(static_cast<std::size_t>(position)));
   return placed;

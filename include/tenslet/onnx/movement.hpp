@@ -21,7 +21,7 @@ value reshape(value input, const dimensions& extents);
 /// The input with a new axis of extent 1 at `axis`.
 value unsqueeze(value input, std::size_t axis);
 /// The input as the device has it in `where`.
-value placed(value input, const frame& where);
+value placed(value input, const device_axes& where);
 
 value transpose(value input, const dimensions& order);
 /// Swaps the last two axes.

@@ -37,7 +37,7 @@ std::pair<dimensions, dimensions> merged_transposition(const dimensions& extents
 }
 
 value permute_in_graph(value input, const dimensions& order) {
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   const shape own = where.axes(axes_between(0, order.size())), sources = where.axes(order);
   shape device_order(axes_between(0, std::max<std::size_t>(order.size(), 4)));
   for (std::size_t axis = 0; axis < order.size(); ++axis)
@@ -108,7 +108,7 @@ value unsqueeze(value input, std::size_t axis) {
   return reshape(input, joined(before(input.extents(), axis), {1}, from(input.extents(), axis)));
 }
 
-value placed(value input, const frame& where) { return reshape(input, where.place(input.extents())); }
+value placed(value input, const device_axes& where) { return reshape(input, where.place(input.extents())); }
 
 value transpose(value input, const dimensions& given_order) {
   dimensions order = given_order;
@@ -148,7 +148,7 @@ value slice(value input, const slicing& cut) {
     std::ranges::transform(steps, cut.step, steps.begin(), std::multiplies{});
     return model.constant(input.values().strided(cut.extents, first, steps));
   }
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   const crop_parameters box{shape(where.place(cut.begin, 0)), shape(where.place(cut.extents)),
                             shape(where.place(cut.step))};
   return reshape(model.add(crop(box), {placed(input, where)}, {input.type()}), cut.extents);
@@ -180,7 +180,7 @@ value concat(std::vector<value> inputs, std::size_t axis) {
     return first.owner().constant(concat_on_host(inputs, axis, extents));
   std::erase_if(inputs, [](value each) { return each.count() == 0; });
   if (inputs.size() == 1) return inputs[0];
-  const frame where = frame::of(*std::ranges::find(inputs, false, &value::is_constant));
+  const device_axes where = device_axes::of(*std::ranges::find(inputs, false, &value::is_constant));
   for (value& each : inputs) each = placed(each, where);
   return reshape(first.owner().add(tenslet::concat({.axis = where.axis(axis)}), inputs, {first.type()}),
                  extents);
@@ -200,7 +200,7 @@ value expand(value input, const dimensions& extents) {
 value pad(value input, const dimensions& begin, const dimensions& end, double fill, pad_mode mode) {
   const auto is_zero = [](std::int64_t entry) { return entry == 0; };
   if (std::ranges::all_of(joined(begin, end), is_zero)) return input;
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   const auto what = tenslet::pad({shape(where.place(begin, 0)), shape(where.place(end, 0)), fill, mode});
   const storage kept =
       array::of_reals(element::f64, {}, {fill}).is_moderate() ? storage::like_inputs : storage::wide;
@@ -231,7 +231,7 @@ value take_along_axis(value input, value indices, std::size_t axis) {
                     around(replaced(extents, axis, {input.extents()[axis]}), axis));
     indices = reshape(expand(indices, extents), around(extents, std::exchange(axis, 1)));
   }
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   return reshape(input.owner().add(gather({.axis = where.axis(axis)}),
                                    {placed(input, where), placed(indices, where)}, {input.type()}),
                  extents);

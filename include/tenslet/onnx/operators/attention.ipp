@@ -147,7 +147,7 @@ value attend(value queries, value keys, value values, value mask, attention_para
   // Projections give the tokens first. The kernel reads them so, and then no transposition has to run.
   parameters.tokens_first =
       std::ranges::all_of(inputs, [](value each) { return each->order == heads_and_tokens_swapped; });
-  const frame where = frame::trailing(queries.rank());
+  const device_axes where = device_axes::trailing(queries.rank());
   for (value& each : inputs)
     each = placed(model.stored(parameters.tokens_first ? value(each->transposed) : each, storage::narrow),
                   where);

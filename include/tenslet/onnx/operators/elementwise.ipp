@@ -84,7 +84,7 @@ value translate_prelu(const node& each) {
   if (!is_list || !slope.is_constant() || !is_floating(input.type()))
     return where(combine(binary::less, input, 0), input * slope, input);
   const auto step = reorder({}, leaky_relu(slope.values().reals()));
-  return reshape(each.model().add(step, {placed(input, frame::leading(input.rank()))}, {input.type()}),
+  return reshape(each.model().add(step, {placed(input, device_axes::leading(input.rank()))}, {input.type()}),
                  input.extents());
 }
 

@@ -10,7 +10,7 @@
 namespace tenslet::onnx_import {
 namespace {
 
-value normalized(normalization mode, value input, const frame& where,
+value normalized(normalization mode, value input, const device_axes& where,
                  const normalize_parameters& parameters) {
   return reshape(
       input.owner().add(normalize(mode, parameters), {placed(input, where)}, {input.type(), storage::narrow}),
@@ -117,12 +117,12 @@ value translate_local_response(const node& each) {
 }  // namespace
 
 value normalize_axes(normalization mode, value input, const dimensions& axes, double epsilon) {
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   return normalized(mode, input, where, {.axes = where.axes(axes), .epsilon = static_cast<float>(epsilon)});
 }
 
 value normalize_groups(value input, std::int64_t groups, double epsilon) {
-  return normalized(normalization::group, input, frame::leading(input.rank()),
+  return normalized(normalization::group, input, device_axes::leading(input.rank()),
                     {.groups = groups, .epsilon = static_cast<float>(epsilon)});
 }
 

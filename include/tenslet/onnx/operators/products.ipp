@@ -44,8 +44,8 @@ value library_product(const side& left, const side& right, element type, std::in
   if (left.columns() == 0 || count_of(extents) == 0) return filled(left.matrices, type, extents, 0);
 
   const auto in_place = [&](value each) {
-    return reshape(each,
-                   frame::trailing(extents.size()).place(with_leading_ones(each.extents(), extents.size())));
+    return reshape(
+        each, device_axes::trailing(extents.size()).place(with_leading_ones(each.extents(), extents.size())));
   };
   const matmul_parameters parameters{
       left.transposed, right.transposed, {}, left_zero_point, right_zero_point};

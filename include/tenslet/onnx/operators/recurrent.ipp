@@ -116,24 +116,24 @@ private:
 };
 
 /// All hidden states as {steps, 1, batch, hidden}, and the last two states as {1, batch, hidden}.
-std::array<value, 3> run_direction(const node& each, const recurrence& cell, value inputs, bool backward) {
+std::array<value, 3> run_direction(const node& each, const recurrence& layer, value inputs, bool backward) {
   const std::size_t state_axis = each.flag("layout") ? 1 : 0;
   const std::int64_t steps = inputs.extent(0), batch = inputs.extent(1);
   const dimensions extents{batch, each.input(2).extent(-1)};
   const auto initial = [&](std::size_t number) {
-    return each.optional_input(number) ? reshape(cell.own(number, state_axis), extents)
+    return each.optional_input(number) ? reshape(layer.own(number, state_axis), extents)
                                        : filled(inputs, inputs.type(), extents, 0);
   };
   const auto lasts_beyond = [&](std::int64_t time) {
     return combine(binary::greater, reshape(each.input(4), {batch, 1}), static_cast<double>(time));
   };
-  const value projected = cell.projected(inputs);
+  const value projected = layer.projected(inputs);
   std::array state{initial(5), initial(6)};
   std::vector<value> sequence(static_cast<std::size_t>(steps));
   for (std::int64_t done = 0; done < steps; ++done) {
     const std::int64_t time = backward ? steps - 1 - done : done;
     std::array next =
-        cell.step(reshape(part(projected, 0, time, 1), from(projected.extents(), 1)), state[0], state[1]);
+        layer.step(reshape(part(projected, 0, time, 1), from(projected.extents(), 1)), state[0], state[1]);
     value shown = next[0];
     if (each.optional_input(4)) {
       const value is_inside = lasts_beyond(time);
@@ -164,9 +164,9 @@ onnx_operator recurrent_layer(const std::vector<std::string>& usual_activations)
 
     std::array<std::vector<value>, 3> parts;
     for (std::size_t direction = 0; direction < backward.size(); ++direction) {
-      const recurrence cell(each, static_cast<std::int64_t>(direction),
-                            std::span(activations).subspan(direction * usual_activations.size()));
-      const std::array<value, 3> made = run_direction(each, cell, inputs, backward[direction]);
+      const recurrence layer(each, static_cast<std::int64_t>(direction),
+                             std::span(activations).subspan(direction * usual_activations.size()));
+      const std::array<value, 3> made = run_direction(each, layer, inputs, backward[direction]);
       for (std::size_t output = 0; output < made.size(); ++output) parts[output].push_back(made[output]);
     }
     const value sequence = concat(parts[0], 1), hidden = concat(parts[1], 0), cell = concat(parts[2], 0);

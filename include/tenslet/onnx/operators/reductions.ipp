@@ -56,7 +56,7 @@ value translate_log_sum(const node& each) {
 }
 
 value position_of_extreme(value input, std::size_t axis, bool greatest, bool last) {
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   const argmax_parameters parameters{where.axis(axis), last};
   const value found = input.owner().add(greatest ? argmax(parameters) : argmin(parameters),
                                         {placed(input, where)}, {element::i64});
@@ -72,7 +72,7 @@ value translate_argmax(const node& each) {
 
 results translate_top_k(const node& each) {
   const value input = each.input(0);
-  const frame where = frame::of(input);
+  const device_axes where = device_axes::of(input);
   const std::int64_t count = each.has("k") ? each.integer("k") : each.constant(1).reshaped({}).integers()[0];
   const auto what = top_k({count, where.axis(each.axis(-1, input.rank())), !each.flag("largest", true)});
   const std::vector<value> found = each.model().add_all(what, {placed(input, where)}, {input.type()});
@@ -161,7 +161,7 @@ dimensions reduced_axes(const node& reducer) {
 value softmax_along(value input, std::size_t axis, bool logarithm) {
   const bool merges = input.rank() > maximum_rank;
   const value lines = merges ? reshape(input, around(input.extents(), axis)) : input;
-  const frame where = frame::of(lines);
+  const device_axes where = device_axes::of(lines);
   const softmax_parameters along{where.axis(merges ? 1 : axis)};
   const outcome result{input.type(), logarithm ? storage::like_inputs : storage::narrow};
   const value shares =

@@ -158,7 +158,7 @@ value resize_last_axes(resample_mode mode, resample_parameters parameters, value
     parameters.region_begin.push_back(axis.region_begin);
     parameters.region_end.push_back(axis.region_end);
   }
-  const frame where = frame::leading(input.rank());
+  const device_axes where = device_axes::leading(input.rank());
   return reshape(input.owner().add(resample(mode, parameters), {placed(input, where)},
                                    {input.type(), storage::like_inputs, shape(where.place(extents))}),
                  extents);

@@ -44,7 +44,7 @@ window_pads pads_of(const node& each, std::size_t axes) {
 
 template <class Operation>
 std::vector<value> over_windows(const Operation& what, value input, element type) {
-  const frame where = frame::leading(input.rank());
+  const device_axes where = device_axes::leading(input.rank());
   std::vector<value> made = input.owner().add_all(what, {placed(input, where)}, {type});
   for (value& each : made) each = reshape(each, where.remove(each.extents()));
   return made;
@@ -83,7 +83,7 @@ value convolution(const node& each, value input, value weights, value bias, std:
   if (bias && bias.is_constant()) parameters.bias = model.upload(reshape(bias, {1, bias.count(), 1, 1}));
 
   const value source = model.stored_for(input, weights);
-  const any_tensor held = model.weights(placed(weights, frame::leading(weights.rank())), source);
+  const any_tensor held = model.weights(placed(weights, device_axes::leading(weights.rank())), source);
   const auto what =
       each.type() == "ConvTranspose" ? deconvolve(held, parameters) : convolve(held, parameters);
   const value sums = over_windows(what, source, is_floating(input.type()) ? input.type() : element::i32)[0];
