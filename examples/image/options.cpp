@@ -25,7 +25,7 @@ dimensions parse_dimensions(const std::string& flag, const std::string& typed) {
 
 void check_colour(const std::string& flag, const std::vector<float>& colour) {
   if (colour.size() != 3 || !std::ranges::all_of(colour, [](float value) { return std::isfinite(value); })) {
-    throw std::runtime_error(flag + " takes three finite numbers, R,G,B, with a point for decimals");
+    throw std::runtime_error(flag + " takes one finite number, or three as R,G,B, with a point for decimals");
   }
 }
 
@@ -98,6 +98,9 @@ std::optional<options> parse_options(int count, char** arguments) {
   if (*photo && asked.input.empty()) throw std::runtime_error("the photo's name is empty");
   asked.size = parse_dimensions("--size", size);
   if (*nv12) asked.nv12 = parse_dimensions("--nv12", frame_size);
+  for (std::vector<float>* colour : {&asked.mean, &asked.deviation, &asked.fill}) {
+    if (colour->size() == 1) *colour = std::vector(3, colour->front());
+  }
   check_numbers(asked);
   check_named(*npy, asked.npy);
   check_named(*preview, asked.preview);

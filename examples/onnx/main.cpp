@@ -36,11 +36,13 @@ void declare(CLI::App& command, arguments& given) {
   auto* photo = command.add_option("--photo", given.photo, "A JPEG or PNG as the one input")->excludes(input);
   command.add_option("--mean", given.preprocessing.mean, "R,G,B on the 0 to 1 scale; ImageNet's by default")
       ->delimiter(',')
-      ->expected(3)
+      ->expected(1, 3)
+      ->allow_extra_args(false)
       ->needs(photo);
   command.add_option("--std", given.preprocessing.deviation, "Likewise")
       ->delimiter(',')
-      ->expected(3)
+      ->expected(1, 3)
+      ->allow_extra_args(false)
       ->needs(photo);
   command
       .add_option("--crop", given.preprocessing.crop, "The share of the photo's shorter side that is kept")

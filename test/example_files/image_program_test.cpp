@@ -62,6 +62,7 @@ TEST_CASE("tenslet-image letterboxes and normalises a photo", "[long]") {
   CHECK(std::get<0>(examples::read_image(program / "p.png").samples) ==
         std::vector<std::uint8_t>{2, 4, 6, 2, 4, 6, 10, 20, 30, 50, 60, 70, 2, 4, 6, 2, 4, 6});
   CHECK(program.tensor_from("two.png --size 1x1 --like pillow-nearest") == std::vector<float>{50, 60, 70});
+  CHECK(program.tensor_from("two.png --size 1x1 --mean 10 --std 2") == std::vector<float>{10, 15, 20});
   CHECK(program.tensor_from("--size 8x1").front() == 255);
 }
 
