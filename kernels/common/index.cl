@@ -14,7 +14,7 @@
 #endif
 
 // Counts, axes and alignments are passed to functions as constants, and fold away once these are inlined.
-// Without the optimiser nothing folds, and PoCL's time to build would grow with the square of what is inlined.
+// Without the optimiser nothing folds, and inlining would only make PoCL's build many times longer.
 #ifdef UNOPTIMIZED
 #define INLINE static inline
 #else

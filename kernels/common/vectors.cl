@@ -66,7 +66,7 @@ INLINE floats permuted(floats values, ints from) {
 #elif defined(__clang__) && defined(__AVX2__) && LANES == 8
   return __builtin_ia32_permvarsf256(values, from);
 #else
-  return shuffle(values, VECTOR(as_uint)(from));
+  return shuffle(values, VECTOR(as_uint)(from) % LANES);
 #endif
 }
 

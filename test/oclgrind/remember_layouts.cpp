@@ -10,7 +10,8 @@ class Type;  // NOLINT(readability-identifier-naming)
 
 /// It owns the types. Since it now never frees them, an address stands for one type for good.
 class LLVMContext {  // NOLINT(readability-identifier-naming)
-  ~LLVMContext();  // NOLINT(performance-trivially-destructible): it must be a symbol of this library.
+  // NOLINTNEXTLINE(performance-trivially-destructible): it must be a symbol of this library.
+  ~LLVMContext();
 };
 LLVMContext::~LLVMContext() = default;
 

@@ -47,10 +47,9 @@ INLINE strip_sums add_product(strip_sums sums, operand_type factor, strip_sums w
 
 // The bounds are constants of the program. Clang would unroll a loop up to `strips` only in part, before it
 // knows that number.
-#define FOR_SUMS(pixel, strip, strips)               \
-  PRAGMA(unroll)                                     \
-  for (int pixel = 0; pixel < SWEEP_PIXELS; ++pixel) \
-      PRAGMA(unroll) for (int strip = 0; strip < SWEEP_STRIPS; ++strip) if (strip < (strips))
+#define UNROLLED(each, count) PRAGMA(unroll) for (int each = 0; each < (count); ++each)
+#define FOR_SUMS(pixel, strip, strips) \
+  UNROLLED(pixel, SWEEP_PIXELS) UNROLLED(strip, SWEEP_STRIPS) if (strip < (strips))
 
 // Adds a stretch to the totals of `strips` strips, a constant, from `first_strip` on. Returns `strips`.
 INLINE int sweep(strip_sums totals[][TILE_STRIPS], int first_strip, int strips,

@@ -8,10 +8,12 @@
 
 // Lane i is element from[i] of the `count` vectors laid end to end. `from` is a constant.
 INLINE floats shuffled(const floats* vectors, int count, ints from) {
-  floats result = shuffle(vectors[0], VECTOR(as_uint)(from));
+  // `shuffle` should ignore the higher bits, but Intel's compiler can then give zeros.
+  const VECTOR(uint) lanes = VECTOR(as_uint)(from) % LANES;
+  floats result = shuffle(vectors[0], lanes);
 #pragma unroll
   for (int each = 1; each < count; ++each)
-    result = from >= each * LANES ? shuffle(vectors[each], VECTOR(as_uint)(from)) : result;
+    result = from >= each * LANES ? shuffle(vectors[each], lanes) : result;
   return result;
 }
 
