@@ -144,7 +144,8 @@ TEST_CASE("memory is reused up to 1.3 times what is alive together, and halos st
     const auto reads_halo = [&](const detail::node& each) {
       return made.tensor(each.inputs[0]).spacing.zero_padding;
     };
-    CHECK(std::ranges::count_if(made.nodes, reads_halo) == 9);
+    // A CPU also gains from a padded copy of the image.
+    CHECK(std::ranges::count_if(made.nodes, reads_halo) == (device.kind == device_kind::cpu ? 10 : 9));
     const network apart = detail::run_passes(network_of(residual_network(32)), device, {.reuse = false});
     CHECK(detail::arena_bytes(apart) > 2 * detail::arena_bytes(made));
   }

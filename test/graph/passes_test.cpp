@@ -167,7 +167,7 @@ TEST_CASE(
     "the caller's tensors are never padded: a copy is, or the bounds tests stay, whichever is cheaper") {
   const auto planned = [](std::int64_t size, std::int64_t window) {
     graph net;
-    const descriptor given{f32{}, byxf{}, {1, 16, size, size}};
+    const descriptor given{f16{}, byxf{}, {1, 16, size, size}};
     const value middle = convolved(net, net.input("x", given), 16, window, "first");
     net.output("y", middle, byxf{});
     net.output("z", convolved(net, middle, 16, 3, "second"));

@@ -31,6 +31,8 @@ ALLOWED = {"f32": 1e-4, "f16": 2e-2}
 
 def reference(model: Path, inputs: list[NDArray[Any]], literal: bool = False) -> list[NDArray[Any]]:
     options = onnxruntime.SessionOptions()
+    # Otherwise it runs most layers with signed 8-bit inputs in floats on x86.
+    options.add_session_config_entry("session.qdqisint8allowed", "1")
     if literal:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
@@ -82,9 +84,9 @@ def check_published(program: Program, folder: Path, precision: str) -> bool:
 
 
 def check_quantized(program: Program, folder: Path) -> bool:
-    """Every layer multiplies 8-bit integers, and the best class stays. A value on a tie may round either way,
-    and later layers spread that. So the yardstick is how far ONNX Runtime's own 8-bit kernels are from its
-    literal reading of the nodes."""
+    """Every layer multiplies 8-bit integers, and ONNX Runtime agrees on the best class. A value on a tie may
+    round either way, and later layers spread that. So the yardstick is how far ONNX Runtime's own 8-bit
+    kernels are from its literal reading of the nodes."""
 
     class Photos(quantization.CalibrationDataReader):
         feeds = ({"image": photo(path).numpy()} for path in PHOTOS)
@@ -92,18 +94,18 @@ def check_quantized(program: Program, folder: Path) -> bool:
         def get_next(self) -> dict[str, NDArray[Any]] | None:
             return next(self.feeds, None)
 
-    model, inputs = folder / "quantized.onnx", [photo().numpy()]
+    model, inputs = folder / "quantized.onnx", [np.concatenate([photo(path).numpy() for path in PHOTOS])]
     quantization.quantize_static(exported(TRAINED, folder), model, Photos(), per_channel=True)
     plan = program.call(model, "--random", "1", "--plan")
     types = re.findall(r": (?:convolution|matmul).*\n +reads .*: (\w+) ", plan)
     found, wanted = program.run(model, inputs)[0], reference(model, inputs, literal=True)[0]
     level = np.diff(np.unique(wanted)).min()
-    ours, theirs = (
-        np.rint(np.abs(each - wanted).max() / level) for each in (found, reference(model, inputs)[0])
-    )
+    fused = reference(model, inputs)[0]
+    ours, theirs = (np.rint(np.abs(each - wanted).max() / level) for each in (found, fused))
     print(f"quantized: {types.count('i8')} of {len(types)} layers in 8 bits", end=", ")
     print(f"off by {ours:.0f} levels, ONNX Runtime's own by {theirs:.0f}", flush=True)
-    return set(types) == {"i8"} and bool(found.argmax() == wanted.argmax() and ours <= max(theirs, 1))
+    keeps_classes = ((found.argmax(1) == wanted.argmax(1)) | (found.argmax(1) == fused.argmax(1))).all()
+    return set(types) == {"i8"} and bool(keeps_classes and ours <= max(theirs, 1))
 
 
 def main() -> int:

@@ -46,9 +46,10 @@ TENSLET_INLINE halo_wish convolution_definition::wish_for_halo(const problem& co
   const std::int64_t elements = element_count(task.input.extents);
   if (element_count(padded) > 2 * elements + 65536) return {};
 
-  // Each tile of features tests each piece once. A test takes as long as moving 16 bytes on a CPU. A GPU
-  // hides most of it behind its multiplications.
-  constexpr std::int64_t tile_features = 128, cpu_bytes_for_test = 16, gpu_tests_for_byte = 4;
+  // Each tile of features tests each piece once. A GPU hides most of that behind its multiplications. On a
+  // CPU a test takes as long as moving 4 bytes; or 16 for f32, which is otherwise read where it lies.
+  constexpr std::int64_t tile_features = 128, gpu_tests_for_byte = 4;
+  const std::int64_t cpu_bytes_for_test = task.input.type == data_type::f32 ? 16 : 4;
   const std::int64_t pieces = ceil_divide(task.input.extents[1], task.piece_length(8)) * geometry.taps();
   const std::int64_t tests = capped_product(capped_product(task.phase_pixels(), pieces),
                                             ceil_divide(geometry.group_outputs, tile_features));
