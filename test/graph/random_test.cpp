@@ -158,6 +158,7 @@ private:
 
   void add_concat(const std::vector<const flow*>& parts, std::size_t axis) {
     std::vector<value> handles;
+    handles.reserve(parts.size());
     for (const flow* part : parts) handles.push_back(part->handle);
     keep_by_element(net_.add(concat({.axis = static_cast<std::int64_t>(axis)}), handles),
                     [&](std::size_t run, shape at) {
