@@ -106,7 +106,7 @@ def main() -> int:
             for file, own in users.items()
             for program in own[:: -(-len(own) // SAMPLES_OF_A_FILE)]
         ]
-        commands += [["clang-tidy-16", "--quiet", "-p", str(folder), str(file)] for file in users]
+        commands += [["clang-tidy-22", "--quiet", "-p", str(folder), str(file)] for file in users]
         failures = parts.count(None) + list(pool.map(passes, commands)).count(False)
 
     unreached = (

@@ -6,7 +6,10 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${TENSLET_BUILD_DIR:-$root/build}
-tidy=(clang-tidy-16 --quiet "--config-file=$root/.clang-tidy" --extra-arg=-fno-caret-diagnostics)
+# Version 22 skips system headers, and so takes half the time. It would still warn of Catch2's __COUNTER__, and of a
+# deprecated call inside libstdc++ 12.
+tidy=(clang-tidy-22 --quiet "--config-file=$root/.clang-tidy" --extra-arg=-fno-caret-diagnostics
+  --extra-arg=-Wno-c2y-extensions --extra-arg=-Wno-deprecated-declarations)
 
 # A file need not belong to a target, so it gets flags of its own.
 tidy_file() {

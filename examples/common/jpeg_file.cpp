@@ -100,7 +100,7 @@ private:
     constexpr std::ptrdiff_t few = 16;
     if (jpeg_.input_scan_number == 0 || count <= few) return true;
     // The decoder stands after the marker, which is one or more bytes 0xff and a code.
-    const auto skip = [&](auto from, int byte) {
+    const auto skip = [&](const auto& from, int byte) {
       return std::find_if(from, file_.rend(), [&](int each) { return each != byte; });
     };
     const auto padding = skip(file_.rend() - (jpeg_.src->next_input_byte - 1 - file_.data()), 0xff);

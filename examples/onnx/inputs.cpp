@@ -80,7 +80,7 @@ onnx_tensor photo_input(const context& device, const onnx_model& model, const st
 }
 
 std::vector<onnx_tensor> random_inputs(const context& device, const onnx_model& model, std::int64_t batch) {
-  std::mt19937 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): timings should repeat.
+  std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): timings should repeat.
   std::uniform_real_distribution<float> spread(-2, 2);
   std::vector<onnx_tensor> inputs;
   for (const model_port& port : model.inputs()) {

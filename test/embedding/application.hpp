@@ -58,6 +58,7 @@ inline bool doubles_a_ramp(const context& owner, std::int64_t length = 40) {
 inline auto doubling_convolution(const context& owner, std::int64_t features = 16) {
   const image weights(owner, {features, features, 1, 1});
   std::vector<float> diagonal;
+  diagonal.reserve(static_cast<std::size_t>(features * features));
   for (std::int64_t each = 0; each < features * features; ++each)
     diagonal.push_back(each % (features + 1) == 0 ? 2 : 0);
   weights.write(diagonal);

@@ -20,7 +20,7 @@ public:
         std::filesystem::read_symlink("/proc/self/exe").replace_filename("tenslet-image");
     const std::string command =
         "cd '" + (*this / "").string() + "' && '" + program.string() + "' " + arguments + " >out 2>err";
-    return std::system(command.c_str()) == 0;  // NOLINT(cert-env33-c): the arguments are the test's own.
+    return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor): the test wrote it.
   }
 
   std::vector<float> tensor_from(const std::string& arguments) const {

@@ -10,7 +10,7 @@ namespace {
 /// The results of a graph with one input and one output. `build` adds the nodes between them.
 template <class Build>
 std::vector<number> graph_results(data_type from, const std::vector<number>& given, data_type to,
-                                  Build build) {
+                                  const Build& build) {
   const shape extents{1, 1, 1, std::ssize(given)};
   graph net;
   const value result = build(net, net.input("x", planar(extents, from)));

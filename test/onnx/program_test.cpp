@@ -67,6 +67,7 @@ public:
 private:
   int shell(const std::string& command) const {
     support::restore_driver_list();
+    // NOLINTNEXTLINE(bugprone-command-processor): the test wrote it.
     const int status = std::system(("cd '" + path("").string() + "' && exec " + command).c_str());
     REQUIRE(WIFEXITED(status));
     return WEXITSTATUS(status);

@@ -13,7 +13,7 @@ mkdir source
 cp -R "$root"/{CMakeLists.txt,LICENSE,cmake,examples,include,kernels,test} source
 cp -R "$root/test/package/consumer" .
 
-# Without optimisation, which would double the time.
+# Optimisation would double the time. So would compiling the library in several units, hence CMAKE_UNITY_BUILD below.
 export CMAKE_BUILD_TYPE=None
 
 # Leaves prefix/, which is not where the build folder was installed.
@@ -58,7 +58,7 @@ case $1 in
       -Isource/include -Igenerated -lOpenCL
     ;;
   install_and_cpack)
-    cmake -S source -B source/build -DTENSLET_BUILD_TESTS=OFF -DTENSLET_BUILD_EXAMPLES=OFF
+    cmake -S source -B source/build -DTENSLET_BUILD_TESTS=OFF -DTENSLET_BUILD_EXAMPLES=OFF -DCMAKE_UNITY_BUILD=ON
     install_from source/build
     cmake --build source/build --target package
     mkdir unpacked
@@ -70,7 +70,8 @@ case $1 in
   add_subdirectory)
     # A shared library, in a project whose flags would break it.
     cp "$root/test/fast_math/main.cpp" consumer
-    build_with_cmake -DTENSLET_FOLDER="$scratch/source" -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_FLAGS=-ffast-math
+    build_with_cmake -DTENSLET_FOLDER="$scratch/source" -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_FLAGS=-ffast-math \
+      -DCMAKE_UNITY_BUILD=ON
     ;;
   fetch_content)
     export GIT_CONFIG_GLOBAL=/dev/null  # No signing or hooks of the user's.

@@ -156,6 +156,7 @@ public:
                   const std::vector<host_tensor>& values, const tenslet::descriptor& to,
                   const host_tensor& exact, number error = 0, bool wide_indices = false) {
     std::vector<tenslet::any_tensor> inputs;
+    inputs.reserve(from.size());
     for (std::size_t each = 0; each < from.size(); ++each)
       inputs.push_back(guarded_tensor(from[each], values[each]).tensor());
     for_each(

@@ -25,6 +25,7 @@ inline std::vector<strand_numbers> interleaved(const std::vector<strand_numbers>
                                                const strand_side& output, std::size_t row,
                                                std::size_t together) {
   std::vector<std::pair<std::int64_t, std::size_t>> keys;
+  keys.reserve(places.size());
   for (std::size_t each = 0; each < places.size(); ++each)
     keys.emplace_back(offset_of(places[each - each % row % together], output.strides), each);
   std::sort(keys.begin(), keys.end());
