@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Compiles and lints the OpenCL files under options that the planners really give, with warnings as errors.
 
 Whole programs are compiled until every kernel has met every value of its options that selects code. Then
@@ -13,7 +13,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+from clang.cindex import Index
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 CLANG = ["clang-16", "-x", "cl", f"-I{KERNELS}", "-Wall", "-Wundef", "-Werror", "-fsyntax-only"]
@@ -22,6 +25,7 @@ ALONE = ["-Wno-undefined-internal", "-Wno-unused-function", "-Wno-pragma-once-ou
 # What the includer of common/tensor.cl defines.
 TENSOR_NAMES = ["-DTENSOR(name)=input_##name", "-DOPTION(name)=INPUT_##name"]
 SAMPLES_OF_A_FILE = 3
+RESOURCES = subprocess.check_output([CLANG[0], "-print-resource-dir"], text=True).strip()
 
 
 @dataclass(frozen=True)
@@ -59,18 +63,31 @@ def sample(build: Path, operators: list[str]) -> list[Program]:
     return programs
 
 
-def passes(command: list[str], source: str = "") -> bool:
-    done = subprocess.run(command, input=source, text=True, capture_output=True, check=False)
+def compiled(command: list[str], source: str | None = None) -> list[Path] | None:
+    """Returns the files that the command's last word includes, or nothing if it does not compile.
+
+    `source` stands in for that file. clang runs as a library, since starting it would double the time.
+    """
+    *flags, file = command[1:]
+    texts = [] if source is None else [(file, source)]
+    unit = Index.create().parse(file, [*flags, f"-isystem{RESOURCES}/include"], texts)
+    if unit.diagnostics:
+        print(" ".join(command), *(each.format() for each in unit.diagnostics), sep="\n", flush=True)
+        return None
+    included = dict.fromkeys(Path(each.include.name) for each in unit.get_includes())
+    return [path for path in included if path.is_relative_to(KERNELS)]
+
+
+def compile_whole(program: Program) -> list[Path] | None:
+    return compiled([*CLANG, *program.flags(), "program.cl"], program.source)
+
+
+def passes_linter(folder: Path, file: Path) -> bool:
+    command = ["clang-tidy-22", "--quiet", "-p", str(folder), str(file)]
+    done = subprocess.run(command, text=True, capture_output=True, check=False)
     if done.returncode != 0:
         print(" ".join(command), done.stdout + done.stderr, sep="\n", flush=True)
     return done.returncode == 0
-
-
-def compile_whole(program: Program, dependencies: Path) -> list[Path] | None:
-    """Returns the files that the program is made of, or nothing if it does not compile."""
-    if not passes([*CLANG, *program.flags(), "-MMD", "-MF", str(dependencies), "-"], program.source):
-        return None
-    return [Path(word) for word in dependencies.read_text().split() if word.startswith(str(KERNELS))]
 
 
 def command_alone(file: Path, program: Program) -> list[str]:
@@ -88,7 +105,7 @@ def main() -> int:
 
     programs = sample(asked.build, asked.operators)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        parts = list(pool.map(compile_whole, programs, (folder / f"{n}.d" for n in range(len(programs)))))
+        parts = list(pool.map(compile_whole, programs))
         users: dict[Path, list[Program]] = {}
         for program, files in zip(programs, parts, strict=True):
             has_input = any(option.startswith("-DINPUT_TYPE=") for option in program.options)
@@ -106,8 +123,8 @@ def main() -> int:
             for file, own in users.items()
             for program in own[:: -(-len(own) // SAMPLES_OF_A_FILE)]
         ]
-        commands += [["clang-tidy-22", "--quiet", "-p", str(folder), str(file)] for file in users]
-        failures = parts.count(None) + list(pool.map(passes, commands)).count(False)
+        failures = parts.count(None) + list(pool.map(compiled, commands)).count(None)
+        failures += list(pool.map(partial(passes_linter, folder), users)).count(False)
 
     unreached = (
         [] if asked.operators else sorted({*KERNELS.rglob("*.cl"), *KERNELS.rglob("*.h")} - users.keys())
