@@ -43,9 +43,9 @@ class Program:
 
 
 def trials() -> list[Program]:
-    options = ("-cl-std=CL1.2", "-DPTX=1", "-DWIDE_INDICES=0")
+    options = ("-cl-std=CL1.2", "-DPTX=1", "-DSQUAD_PTX=1", "-DWIDE_INDICES=0")
     source = '#include "vendor/nvidia_trials.cl"\n'
-    return [Program((*options, f"-DINSTRUCTION_SET={number}"), source) for number in range(3)]
+    return [Program((*options, f"-DINSTRUCTION_SET={number}"), source) for number in range(4)]
 
 
 def sample(build: Path, operators: list[str]) -> list[Program]:

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/exponential.cl"
+#include "common/output.cl"
+#include "vendor/nvidia_functions.cl"
 
 // The last of the values serves all further features.
 INLINE float of_feature(float4 values, index_t feature) {
@@ -34,14 +36,17 @@ INLINE float step_clamp(float value, float lowest, float highest) {
   const float raised = value < lowest ? lowest : value;
   return raised > highest ? highest : raised;
 }
-// PoCL's `exp` would keep a loop from becoming vector operations.
+// PoCL's `exp` would keep a loop from becoming vector operations. On a GPU it takes six instructions more,
+// for digits past the fifth, which an output of 16 bits cannot hold.
 INLINE float one_plus_exponential(float power) {
-  if (!CLANG_ON_CPU) return 1.0f + exp(power);
-  const float sum = 1.0f + small_exponential(power);  // So would a branch around this.
+  if (!CLANG_ON_CPU) return 1.0f + (output_bytes <= 2 ? quick_exp2(power * M_LOG2E_F) : exp(power));
+  const float sum = 1.0f + small_exponential(power);  // A branch around this would be as bad as `exp`.
   return power > 88.0f ? INFINITY : sum;
 }
-INLINE float step_logistic(float value) { return 1.0f / one_plus_exponential(-value); }
-INLINE float step_swish(float value) { return value / one_plus_exponential(-value); }
+INLINE float step_logistic(float value) { return quick_reciprocal(one_plus_exponential(-value)); }
+INLINE float step_swish(float value) {
+  return CLANG_ON_CPU ? value / one_plus_exponential(-value) : value * step_logistic(value);
+}
 INLINE float step_hard_sigmoid(float value, float slope, float intercept) {
   return step_clamp(slope * value + intercept, 0.0f, 1.0f);
 }
@@ -55,15 +60,15 @@ INLINE float step_celu(float value, float alpha) {
 // From 20 up the sum is `value` to the last bit, and exp would soon overflow.
 INLINE float step_softplus(float value) { return value > 20.0f ? value : log1p(exp(value)); }
 INLINE float step_softsign(float value) { return value / (1.0f + fabs(value)); }
-// erfc keeps the digits that 1 + erf loses below zero. But PoCL's takes 200 ns, so a CPU gets plain
-// arithmetic: a fit to erfc(size / sqrt(2)) / 2 over exp(-size^2 / 2), with a relative error of 1.3e-7.
+// erfc keeps the digits that 1 + erf loses below zero, but drivers' own take ten times as long as this: a fit
+// to erfc(size / sqrt(2)) / 2 over exp(-size^2 / 2), with a relative error of 1.3e-7.
 INLINE float step_gelu(float value) {
-  if (!CLANG_ON_CPU) return 0.5f * value * erfc(-M_SQRT1_2_F * value);
-  const float nearness = 1.0f / (1.0f + 0.3f * fabs(value));
+  const float nearness = quick_reciprocal(1.0f + 0.3f * fabs(value));
   float fit = (0.0360378772f * nearness - 0.158720106f) * nearness + 0.208975658f;
   fit = ((fit * nearness - 0.0561059676f) * nearness + 0.129848734f) * nearness + 0.0995214358f;
   fit = ((fit * nearness + 0.120817162f) * nearness + 0.119625151f) * nearness;
-  const float tail = fit * small_exponential(-0.5f * value * value);
+  const float tail = fit * (CLANG_ON_CPU ? small_exponential(-0.5f * value * value)
+                                         : quick_exp2(-0.5f * M_LOG2E_F * value * value));
   return value * (value < 0.0f ? tail : 1.0f - tail);
 }
 // (1 + tanh(u)) / 2 is logistic(2 * u), which keeps its digits below zero.

@@ -17,8 +17,8 @@
 
 namespace tenslet::detail {
 
-/// The sets of kernels/vendor/nvidia.cl.
-enum class instruction_set { addresses, maxima, matrices };
+/// The sets of kernels/vendor/nvidia.cl and nvidia_squads.cl.
+enum class instruction_set { addresses, maxima, matrices, squads };
 
 /// Answers whether the device's compiler takes a set of instructions.
 class trial_builder {
@@ -46,7 +46,13 @@ struct target {
 
   /// Whether kernels may use this set of a vendor's instructions.
   bool takes(instruction_set wanted) const {
-    return trial != nullptr && profile().tries_nvidia_instructions && trial->builds(wanted);
+    const bool is_offered = wanted == instruction_set::squads ? profile().squad_local_bytes > 0
+                                                              : profile().tries_nvidia_instructions;
+    return trial != nullptr && is_offered && trial->builds(wanted);
+  }
+
+  std::int64_t squad_local_bytes() const {
+    return takes(instruction_set::squads) ? profile().squad_local_bytes : device.local_memory_bytes;
   }
 };
 

@@ -31,6 +31,8 @@ struct device_info {
   bool subnormals = false;
   /// For all the arguments of one launch.
   std::int64_t maximum_argument_bytes = 1024;
+  /// Of NVIDIA's GPUs, such as 90 for 9.0. Otherwise 0.
+  std::int64_t compute_capability = 0;
 };
 
 }  // namespace tenslet

@@ -23,6 +23,9 @@ struct device_profile {
   /// Its compiler is offered the trials of kernels/vendor/nvidia.cl. Others are not: what they do with a
   /// failed build is not always quiet.
   bool tries_nvidia_instructions;
+  /// The local memory that a kernel with the set `squads` can declare, whatever the driver reports. 0 if the
+  /// chip lacks that set.
+  std::int64_t squad_local_bytes;
 
   /// The two sizes of group that kernels choose between.
   std::int64_t small_group, large_group;
@@ -56,6 +59,7 @@ struct device_profile {
 /// NVIDIA's H100 and H200.
 inline constexpr device_profile hopper_profile{
     .tries_nvidia_instructions = true,
+    .squad_local_bytes = 232'448,
     .small_group = 128,
     .large_group = 256,
     .resident_items = 2048,
@@ -79,9 +83,16 @@ inline constexpr device_profile hopper_profile{
     .join_cycles = 6400,
 };
 
-/// A GPU that nobody has measured: Hopper's proportions, in portable code.
-inline constexpr device_profile default_gpu_profile = [] {
+/// NVIDIA's other GPUs, which nobody has measured.
+inline constexpr device_profile nvidia_profile = [] {
   device_profile row = hopper_profile;
+  row.squad_local_bytes = 0;
+  return row;
+}();
+
+/// Any other GPU: Hopper's proportions, in portable code.
+inline constexpr device_profile default_gpu_profile = [] {
+  device_profile row = nvidia_profile;
   row.tries_nvidia_instructions = false;
   return row;
 }();
@@ -95,7 +106,8 @@ inline constexpr device_profile cpu_profile = [] {
 }();
 
 inline const device_profile& profile_of(const device_info& device) {
-  if (device.extensions.find("cl_nv_device_attribute_query") != std::string::npos) return hopper_profile;
+  if (device.extensions.find("cl_nv_device_attribute_query") != std::string::npos)
+    return device.compute_capability == 90 ? hopper_profile : nvidia_profile;
   return device.kind == device_kind::cpu ? cpu_profile : default_gpu_profile;
 }
 

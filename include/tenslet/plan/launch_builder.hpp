@@ -85,6 +85,14 @@ public:
     return *this;
   }
 
+  /// For a kernel that includes kernels/vendor/nvidia_squads.cl. Its local arrays may take
+  /// `where.squad_local_bytes()`.
+  launch_builder& squads(const target& where) {
+    append(launch_.options, " -DSQUAD_PTX=", where.takes(instruction_set::squads) ? 1 : 0);
+    launch_.local_limit = where.squad_local_bytes();
+    return *this;
+  }
+
   std::int64_t group_count() const { return launch_.groups; }
   std::int64_t group_size() const { return launch_.group_size; }
 

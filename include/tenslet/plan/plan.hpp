@@ -62,6 +62,8 @@ struct launch {
   bool fixed_group_size = false;
   /// The registers that an item should use, or 0 to leave that to the compiler.
   std::int64_t registers = 0;
+  /// The local memory that its arrays may take, if that is more than the device reports.
+  std::int64_t local_limit = 0;
   /// The kernel takes an epilogue as its second parameter.
   bool has_epilogue = false;
   /// The kernel takes the number of its group as its last parameter.

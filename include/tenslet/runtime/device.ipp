@@ -10,6 +10,14 @@
 
 namespace tenslet::detail {
 
+/// The queries are those of cl_nv_device_attribute_query.
+inline std::int64_t compute_capability(cl_device_id id, std::string_view platform) {
+  constexpr int major = 0x4000, minor = 0x4001;
+  if (!platform.starts_with("NVIDIA")) return 0;
+  return 10 * std::int64_t{query<cl_uint>(clGetDeviceInfo, id, major)} +
+         query<cl_uint>(clGetDeviceInfo, id, minor);
+}
+
 TENSLET_INLINE device_info describe_device(cl_device_id id) {
   const auto type = query<cl_device_type>(clGetDeviceInfo, id, CL_DEVICE_TYPE);
   const auto bytes = [id](int name) {
@@ -22,11 +30,11 @@ TENSLET_INLINE device_info describe_device(cl_device_id id) {
         "clGetDeviceInfo");
   const auto group_limit = query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   const auto floats = query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_SINGLE_FP_CONFIG);
+  const std::string platform = query_text(
+      clGetPlatformInfo, query<cl_platform_id>(clGetDeviceInfo, id, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
   return {
       .name = query_text(clGetDeviceInfo, id, CL_DEVICE_NAME),
-      .platform =
-          query_text(clGetPlatformInfo, query<cl_platform_id>(clGetDeviceInfo, id, CL_DEVICE_PLATFORM),
-                     CL_PLATFORM_NAME),
+      .platform = platform,
       .driver = query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION),
       .extensions = query_text(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS),
       .kind = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0 ? device_kind::cpu
@@ -41,6 +49,7 @@ TENSLET_INLINE device_info describe_device(cl_device_id id) {
       .subnormals = (floats & CL_FP_DENORM) != 0,
       .maximum_argument_bytes =
           static_cast<std::int64_t>(query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_PARAMETER_SIZE)),
+      .compute_capability = compute_capability(id, platform),
   };
 }
 

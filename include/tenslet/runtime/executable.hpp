@@ -1,6 +1,7 @@
 // A plan with its kernels built and its tables uploaded: all that is left is to launch it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -54,7 +55,7 @@ public:
                          .global_size = static_cast<std::size_t>(each.groups * each.group_size),
                          .group_size = static_cast<std::size_t>(each.group_size),
                          .local_bytes = each.local_bytes()});
-      refusal_ = review(stages_.back(), refused);
+      refusal_ = review(stages_.back(), each, refused);
       if (!refusal_.reason.empty()) return;
     }
     for (const auto& table : steps.tables) {
@@ -111,7 +112,7 @@ private:
 
   /// A built kernel may allow smaller groups than its device does, and take more local memory than was
   /// planned.
-  objection review(const stage& built, const refused_launches& refused) const {
+  objection review(const stage& built, const launch& planned, const refused_launches& refused) const {
     cl_device_id id = queue_.device().id;
     const device_info& device = queue_.device().info;
     const auto limit =
@@ -126,10 +127,11 @@ private:
     // NVIDIA's driver reports a few bytes more than a kernel takes, even for one that fills local memory
     // exactly.
     constexpr std::int64_t overstatement = 32;
-    if (local_bytes > device.local_memory_bytes + overstatement) {
-      return {.reason = text("as built, needs ", local_bytes, " bytes of local memory; the device has ",
-                             device.local_memory_bytes),
-              .needs_less_local_memory = true};
+    const std::int64_t room = std::max(device.local_memory_bytes, planned.local_limit);
+    if (local_bytes > room + overstatement) {
+      return {
+          .reason = text("as built, needs ", local_bytes, " bytes of local memory; the device has ", room),
+          .needs_less_local_memory = true};
     }
     const auto known = refused.empty() ? refused.end() : refused.find(key_of(built));
     return known == refused.end() ? objection() : known->second;

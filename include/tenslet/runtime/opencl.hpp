@@ -106,6 +106,14 @@ auto create(const char* call, Function function, Arguments... arguments) {
   return made;
 }
 
+inline handle<cl_command_queue> create_queue(cl_context context, cl_device_id device) {
+  // The only way to make a queue on OpenCL 1.2, and deprecated by later headers.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  return create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0);
+#pragma GCC diagnostic pop
+}
+
 /// Calls a clGet...Info function for a value of fixed size.
 template <class Value, class Function, class... Arguments>
 Value query(Function function, Arguments... arguments) {

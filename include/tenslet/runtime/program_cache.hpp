@@ -15,6 +15,7 @@
 #include <tenslet/runtime/build_statistics.hpp>
 #include <tenslet/runtime/device.hpp>
 #include <tenslet/runtime/disk_cache.hpp>
+#include <tenslet/runtime/nvidia_binary.hpp>
 #include <tenslet/runtime/opencl.hpp>
 
 namespace tenslet::detail {
@@ -60,12 +61,14 @@ public:
 
   bool builds(instruction_set wanted) override { return trial_refusal(wanted).empty(); }
 
-  /// Why the driver will not build the trial of a set; or nothing. A context keeps to its first verdict. The
+  /// Why the trial of a set has failed; or nothing. A context keeps to its first verdict. The
   /// disk cache keeps a refusal too, unless that may pass.
   std::string trial_refusal(instruction_set wanted) {
+    const bool is_run = wanted == instruction_set::squads;
     const std::string program = "#include \"vendor/nvidia_trials.cl\"\n";
     const std::string options =
-        text("-DINSTRUCTION_SET=", static_cast<int>(wanted), " -DPTX=1 -DWIDE_INDICES=0 -cl-std=CL1.2");
+        text("-DINSTRUCTION_SET=", static_cast<int>(wanted), is_run ? " -DSQUAD_PTX=1" : "",
+             " -DPTX=1 -DWIDE_INDICES=0 -cl-std=CL1.2");
     std::unique_lock lock(mutex_);
     if (const auto known = trials_.find(wanted); known != trials_.end()) return known->second;
     const std::shared_ptr<const binary_store> store = store_;
@@ -74,8 +77,10 @@ public:
     const std::string key = text("refused trial\n", key_of(program, options));
     std::string refusal = store ? store->load(key).value_or("") : "";
     try {
-      if (refusal.empty()) kernel("trial", program, options);
-    } catch (const build_error& failure) {
+      const handle trial = refusal.empty() ? kernel("trial", program, options) : handle<cl_kernel>();
+      if (trial && is_run && !squad_trial_is_right(context_, device_.id, trial.get()))
+        refusal = "a wrong result";
+    } catch (const opencl_error& failure) {
       refusal = error_name(failure.code());
       if (store && !may_pass(failure.code()) && !store->save(key, refusal)) ++not_saved_;
     }
@@ -134,21 +139,29 @@ private:
     const std::string flags = text(options, device_.info.platform == "Oclgrind" ? " -Drestrict=" : "");
     const cl_int code = clBuildProgram(program.get(), 1, &device_.id, flags.c_str(), nullptr, nullptr);
     if (code != CL_SUCCESS) throw failure_of("clBuildProgram", code, program.get(), name, flags);
+    if (has_covered_instructions(options)) {
+      const cl_int second = from_binary(program, uncovered(binary_of(program.get())), options);
+      if (second != CL_SUCCESS) throw failure_of("its second build", second, program.get(), name, flags);
+    }
     ++built_;
     return program;
+  }
+
+  /// Replaces `program`, and returns the driver's verdict.
+  cl_int from_binary(handle<cl_program>& program, const std::string& binary,
+                     const std::string& options) const {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    cl_int code = CL_SUCCESS;
+    program = handle(clCreateProgramWithBinary(context_, 1, &device_.id, &size, &bytes, nullptr, &code));
+    return program ? clBuildProgram(program.get(), 1, &device_.id, options.c_str(), nullptr, nullptr) : code;
   }
 
   /// Empty if there is no sound entry, or the driver will not have it.
   handle<cl_program> load(const binary_store& store, const std::string& key, const std::string& options) {
     const std::optional<std::string> binary = store.load(key);
-    if (!binary) return {};
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary->data());
-    const std::size_t size = binary->size();
-    handle program(clCreateProgramWithBinary(context_, 1, &device_.id, &size, &bytes, nullptr, nullptr));
-    if (!program ||
-        clBuildProgram(program.get(), 1, &device_.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
-      return {};
-    }
+    handle<cl_program> program;
+    if (!binary || from_binary(program, *binary, options) != CL_SUCCESS) return {};
     ++loaded_;
     return program;
   }

@@ -50,11 +50,7 @@ public:
     const std::array<cl_context_properties, 3> properties{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
     context_ = create("clCreateContext", clCreateContext, properties.data(), 1, &where.id, nullptr, nullptr);
-    // The only way to make a queue on OpenCL 1.2, and deprecated by later headers.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-    queue_ = create("clCreateCommandQueue", clCreateCommandQueue, context_.get(), where.id, 0);
-#pragma GCC diagnostic pop
+    queue_ = create_queue(context_.get(), where.id);
     watch_for_exit_once();
   }
 
