@@ -117,7 +117,9 @@ private:
     const device_info& device = queue_.device().info;
     const auto limit =
         query<std::size_t>(clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_WORK_GROUP_SIZE);
-    if (built.group_size > limit) {
+    // NVIDIA's driver says 256 of every kernel. It launches larger groups of squads, or refuses at the
+    // launch.
+    if (built.group_size > limit && !has_covered_instructions(planned.options)) {
       return {.reason = text("needs groups of ", built.group_size, " items; as built, it allows ", limit),
               .group_size = static_cast<std::int64_t>(limit)};
     }
