@@ -117,9 +117,10 @@ private:
     const device_info& device = queue_.device().info;
     const auto limit =
         query<std::size_t>(clGetKernelWorkGroupInfo, built.kernel.get(), id, CL_KERNEL_WORK_GROUP_SIZE);
-    // NVIDIA's driver says 256 of every kernel. It launches larger groups of squads, or refuses at the
-    // launch.
-    if (built.group_size > limit && !has_covered_instructions(planned.options)) {
+    // NVIDIA's driver says 256 of every kernel. It launches a larger group if the program was built for
+    // that, or else refuses at the launch.
+    const bool is_understated = device.compute_capability > 0 && limit == 256 && planned.fixed_group_size;
+    if (built.group_size > limit && !is_understated) {
       return {.reason = text("needs groups of ", built.group_size, " items; as built, it allows ", limit),
               .group_size = static_cast<std::int64_t>(limit)};
     }
