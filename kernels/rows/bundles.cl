@@ -28,8 +28,6 @@ typedef struct {
 INLINE bool has_lane(lane_range lanes, int lane) { return lane >= lanes.first && lane < lanes.end; }
 INLINE bool is_whole(lane_range lanes) { return lanes.first == 0 && lanes.end == WIDTH; }
 
-#define LANE(value, lane) ((float*)&(value))[lane]
-
 INLINE real numbered_lanes(void) {
   real numbers;
 #pragma unroll

@@ -2,10 +2,12 @@
 //
 // GROUP_SIZE  a power of two
 // ALONG       a crew's items are neighbours, and all lanes merge too; otherwise neighbours have neighbouring
-// bundles
+//             bundles
+// PTX         see vendor/nvidia_teams.cl
 #pragma once
 
 #include "rows/statistics.cl"
+#include "vendor/nvidia_teams.cl"
 
 #if ALONG
 typedef float staged;
@@ -44,24 +46,43 @@ INLINE total across_lanes(int kind, total own) {
   return own;
 }
 
+// Tells the compiler that the lanes are equal, so that it works on one.
+INLINE total first_lane(total own) { return (total){(real)LANE(own.first, 0), (real)LANE(own.second, 0)}; }
+
 INLINE total staged_total(int kind, const local staged* stage, int item) {
   return (total){(real)stage[item], has_second(kind) ? (real)stage[GROUP_SIZE + item] : (real)0.0f};
 }
 
-// The total of the whole crew, the same to the bit for every member. All items of the group must call it.
-// Each round merges up to 8 totals, since a barrier costs more than a few loads.
+// The total of the whole crew. Sums and maxima are the same to the bit for every member. All items of the
+// group must call it. Each round in local memory merges up to 8 totals, since a barrier costs more than a few
+// loads.
 INLINE total shared_total(int kind, total own, crew all) {
   if (ALONG) own = across_lanes(kind, own);
   const int item = (int)get_local_id(0);
-  for (int left = all.size, distance = all.distance; GROUP_SIZE > 1 && left > 1; left /= 8, distance *= 8) {
+  int left = all.size, distance = all.distance;
+#if PTX && ALONG
+#pragma unroll
+  for (int mask = 1; mask < 32; mask *= 2) {
+    if (mask >= all.size) continue;
+    const float first = exchanged(LANE(own.first, 0), mask, 0);
+    const float second = has_second(kind) ? exchanged(LANE(own.second, 0), mask, 0) : 0.0f;
+    own = first_lane(merged(kind, own, (total){(real)first, (real)second}));
+  }
+  left /= 32, distance = 32;
+#endif
+#pragma unroll 1
+  for (; GROUP_SIZE > 1 && left > 1; left /= 8, distance *= 8) {
     const int peers = min(left, 8), first = item & ~((peers - 1) * distance);
     all.stage[item] = *(const staged*)&own.first;
     if (has_second(kind)) all.stage[GROUP_SIZE + item] = *(const staged*)&own.second;
     barrier(CLK_LOCAL_MEM_FENCE);
     own = staged_total(kind, all.stage, first);
-    for (int peer = 1; peer < peers; ++peer)
+#pragma unroll 1
+    for (int peer = 1; peer < peers; ++peer) {
       own = merged(kind, own, staged_total(kind, all.stage, first + peer * distance));
+      if (ALONG) own = first_lane(own);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  return own;
+  return ALONG ? first_lane(own) : own;
 }

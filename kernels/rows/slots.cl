@@ -14,6 +14,9 @@ INLINE global float* slot_of(slots kept, index_t plane, coordinate at) {
 #if ALONG || WIDTH == 1
 INLINE real load_slot(const global float* from) { return (real)(*from); }
 INLINE void store_slot(global float* to, real value) { *to = *(const float*)&value; }
+#elif !CLANG_ON_CPU
+INLINE real load_slot(const global float* from) { return *(const global real*)from; }
+INLINE void store_slot(global float* to, real value) { *(global real*)to = value; }
 #else
 INLINE real load_slot(const global float* from) { return JOIN(vload, WIDTH)(0, from); }
 INLINE void store_slot(global float* to, real value) { JOIN(vstore, WIDTH)(value, 0, to); }

@@ -11,6 +11,7 @@
 
 #include "common/cpu.cl"
 #include "common/sums.cl"
+#include "vendor/nvidia_functions.cl"
 
 enum {
   SUM,
@@ -40,6 +41,7 @@ typedef JOIN(int, WIDTH) truth;
 #endif
 
 #define ALL_LANES ((truth)(-1))
+#define LANE(value, lane) (((float*)&(value))[lane])
 
 // How totals merge, and what they hold.
 enum {
@@ -93,9 +95,29 @@ INLINE real exponential(real value) {
   const real series = (((high * x + 1.6666665459e-1f) * x + 0.5f) * x + 1.0f) * x + 1.0f;
   // Scaling by +infinity gives that even for NaN, which `series` then is.
   return __builtin_ia32_scalefps512_mask(series, power, series, 0xffff, 4);
-#else
+#elif CLANG_ON_CPU
   return exp(value);
+#else
+#pragma unroll
+  for (int lane = 0; lane < WIDTH; ++lane) LANE(value, lane) = quick_exp2(LANE(value, lane) * M_LOG2E_F);
+  return value;
 #endif
+}
+
+// A GPU takes ten instructions and a branch to round a quotient correctly.
+INLINE real reciprocal(real value) {
+  if (CLANG_ON_CPU) return 1.0f / value;
+#pragma unroll
+  for (int lane = 0; lane < WIDTH; ++lane) LANE(value, lane) = quick_reciprocal(LANE(value, lane));
+  return value;
+}
+
+// The correction makes a quotient exact if a float can hold it, so equal elements have themselves as their
+// mean. An infinite sum gives NaN.
+INLINE real mean_of(real sum, real count) {
+  if (CLANG_ON_CPU) return sum / count;
+  const real share = reciprocal(count), rough = sum * share;
+  return fma(fma(-rough, count, sum), share, rough);
 }
 
 // Takes `yes` in the lanes where `condition` holds.
@@ -108,7 +130,7 @@ INLINE total followed(int kind, total earlier, total later) {
   if (kind <= ADDS_PAIRS) return (total){a + b, earlier.second + later.second};
   if (kind == MULTIPLIES)
     return (total){a * b, fma(a, b, -(a * b)) + earlier.second * (b + later.second) + a * later.second};
-  if (kind == KEEPS_NUMBER) return (total){b > a ? b : a, earlier.second};
+  if (kind == KEEPS_NUMBER) return (total){CLANG_ON_CPU ? (b > a ? b : a) : fmax(a, b), earlier.second};
   if (kind == KEEPS_VALUE || LAST_TIE) return CHOSEN(b >= a || b != b, later, earlier);
   return CHOSEN(b <= a || a != a, earlier, later);
 }
@@ -143,7 +165,7 @@ INLINE total seed(real value, real count) { return (total){EXPONENTIATES ? value
 // A finite centre lets exp give 0 for -infinity. It also lets +infinity through LOG_SUM_EXP.
 INLINE real centre_of(total seeds) {
   if (!HAS_CENTRE) return 0.0f;
-  if (!EXPONENTIATES) return seeds.first / max(seeds.second, 1.0f);
+  if (!EXPONENTIATES) return mean_of(seeds.first, max(seeds.second, 1.0f));
   const real raised = seeds.first < -FLT_MAX ? -FLT_MAX : seeds.first;
   return FUNCTION == LOG_SUM_EXP ? (raised > FLT_MAX ? FLT_MAX : raised) : raised;
 }
@@ -219,20 +241,20 @@ typedef struct {
 } row_map;
 
 INLINE row_map map_of(summary row, float epsilon) {
-  const real sum = row.terms.first, mean = sum / row.count, zero = 0.0f;
+  const real sum = row.terms.first, mean = mean_of(sum, row.count), zero = 0.0f;
   switch (FUNCTION) {
     case SOFTMAX:
-      return (row_map){row.centre, zero, 1.0f / sum};
+      return (row_map){row.centre, zero, reciprocal(sum)};
     case LOG_SOFTMAX:
       return (row_map){row.centre, log(sum), (real)1.0f};
     case STANDARDIZE: {
-      const real variance = row.terms.second / row.count - mean * mean;
-      return (row_map){row.centre, mean, 1.0f / sqrt((variance < 0.0f ? zero : variance) + epsilon)};
+      const real variance = row.terms.second * reciprocal(row.count) - mean * mean;
+      return (row_map){row.centre, mean, rsqrt((variance < 0.0f ? zero : variance) + epsilon)};
     }
     case DIVIDE_BY_RMS:
-      return (row_map){zero, zero, 1.0f / sqrt(mean + epsilon)};
+      return (row_map){zero, zero, rsqrt(sum * reciprocal(row.count) + epsilon)};
     default:
-      return (row_map){zero, zero, 1.0f / (sqrt(sum) < epsilon ? (real)epsilon : sqrt(sum))};
+      return (row_map){zero, zero, reciprocal(sqrt(sum) < epsilon ? (real)epsilon : sqrt(sum))};
   }
 }
 

@@ -3,8 +3,9 @@
 // longer one is cut into parts: one launch sums those up, join.cl merges them, and a third launch maps the
 // elements.
 //
-// PHASE  one of those below
-// HELD   the most steps in an item's batch
+// PHASE    one of those below
+// HELD     the most steps in an item's batch
+// CERTAIN  so many of them exist in every batch, and need no test. A summary is then of one batch
 #pragma once
 
 #include "common/epilogue.cl"
@@ -22,6 +23,7 @@ typedef struct {
   coordinate bundle;
   index_t first, end;
   int count, apart;
+  int certain;  // A constant, which stands in for CERTAIN.
 } batch;
 
 INLINE index_t step_in(batch steps, int each) { return steps.first + each * steps.apart; }
@@ -32,14 +34,16 @@ INLINE run_place place_in(sweeps given, batch steps, int each) {
 }
 
 // Over the steps that exist. A GPU needs constant indices to keep them in registers.
-#if HELD > 8
+#if GROUP_SIZE == 1
 #define FOR_STEPS(each, steps)                                                                          \
   PRAGMA(unroll 1)                                                                                      \
   for (int each = 0, last = (int)min((steps).end - (steps).first, (index_t)(steps).count); each < last; \
        ++each)
 #else
-#define FOR_STEPS(each, steps) \
-  PRAGMA(unroll) for (int each = 0; each < HELD; ++each) if (step_in(steps, each) < (steps).end)
+#define FOR_STEPS(each, steps)            \
+  PRAGMA(unroll)                          \
+  for (int each = 0; each < HELD; ++each) \
+    if (each < (steps).certain || step_in(steps, each) < (steps).end)
 #endif
 
 // The kernel's own file defines these two. A lane that is no element is loaded as the neutral one, and not
@@ -68,23 +72,46 @@ INLINE total terms_of(sweeps given, batch steps, real* held, real centre) {
   return total_of(TERMS, sum);
 }
 
-// The centre follows all that has been seen, and the earlier terms move with it.
+// Of a row that the crew holds all at once, and leaves centred.
+INLINE summary summary_of_batch(sweeps given, batch steps, real* held, crew all) {
+  load_batch(given, steps, held);
+  const real count = given.row_length;
+  real centre = 0.0f;
+  if (HAS_CENTRE) {
+    const total seeds = shared_total(EXPONENTIATES ? SEEDS : ADDS, seeds_of(given, steps, held), all);
+    centre = centre_of((total){seeds.first, count});
+  }
+  return (summary){shared_total(TERMS, terms_of(given, steps, held, centre), all), centre, count};
+}
+
+// An item's centre follows all that it has seen, and its earlier terms move with it.
+INLINE void add_batch(summary* own, total* seeds, sweeps given, batch steps, real* held, bool is_first) {
+  load_batch(given, steps, held);
+  if (HAS_CENTRE) *seeds = followed(SEEDS, *seeds, seeds_of(given, steps, held));
+  const real centre = centre_of(ALONG ? across_lanes(SEEDS, *seeds) : *seeds);
+  const total terms = terms_of(given, steps, held, centre);
+  *own = (summary){is_first ? terms : merged(TERMS, recentred(*own, centre), terms), centre, seeds->second};
+}
+
+// Of any number of batches. A GPU takes the full ones without tests, which leaves at most one.
 INLINE summary summary_of(sweeps given, batch steps, real* held, crew all) {
   summary own = {nothing(TERMS), (real)0.0f, (real)0.0f};
-  total seeds = nothing(SEEDS), shared_seeds = seeds;
-  const index_t batches = PHASE == WHOLE && !REDUCES ? 1 : given.batches;
-  for (int turn = 0; turn < batches; ++turn, steps.first += steps.count * all.size) {
-    load_batch(given, steps, held);
-    if (HAS_CENTRE) {
-      seeds = followed(SEEDS, seeds, seeds_of(given, steps, held));
-      shared_seeds = shared_total(SEEDS, seeds, all);
-    }
-    const real centre = centre_of(shared_seeds);
-    const total terms = terms_of(given, steps, held, centre);
-    own = (summary){turn == 0 ? terms : merged(TERMS, recentred(own, centre), terms), centre, seeds.second};
+  total seeds = nothing(SEEDS);
+  int turn = 0;
+#pragma unroll 1
+  for (; CERTAIN == 0 && turn < given.batches && (GROUP_SIZE == 1 || step_in(steps, HELD - 1) < steps.end);
+       ++turn) {
+    batch full = steps;
+    full.certain = HELD;
+    add_batch(&own, &seeds, given, full, held, turn == 0);
+    steps.first += steps.count * all.size;
   }
-  return (summary){shared_total(TERMS, own.terms, all), own.centre,
-                   PHASE == WHOLE ? (real)given.row_length : shared_seeds.second};
+  if (GROUP_SIZE > 1 && turn < given.batches && (CERTAIN > 0 || steps.first < steps.end))
+    add_batch(&own, &seeds, given, steps, held, turn == 0);
+  if (HAS_CENTRE) seeds = shared_total(SEEDS, seeds, all);
+  const real centre = centre_of(seeds);
+  return (summary){shared_total(TERMS, GROUP_SIZE == 1 ? own.terms : recentred(own, centre), all), centre,
+                   PHASE == WHOLE ? (real)given.row_length : seeds.second};
 }
 
 INLINE void store_batch(sweeps given, const epilogue_state* fused, batch steps, const real* held,
@@ -95,30 +122,39 @@ INLINE void store_batch(sweeps given, const epilogue_state* fused, batch steps, 
   }
 }
 
-// Crews are numbered by part, and then by bundle. `count` is the number of steps in an item's batch.
+// Crews are numbered by part, and then by bundle. One that has no bundle reads another's, and stores nothing.
+// `count` is the number of steps in an item's batch.
 INLINE void sweep(sweeps given, const epilogue_state* fused, crew all, int count) {
-  index_t part = all.number;
-  const index_t number = take_digit(&part, given.bundles.count);
-  const coordinate bundle =
-      walk_from((coordinate){0, 0, 0, 0, 0, 0}, given.bundles.order, STEP_DIGITS, WALK_DIGITS, number);
-  const bool exists = part < given.parts && is_inside(given.bundles.extent, bundle);
+  const index_t last = given.parts * given.bundles.count.divisor - 1;
+  // The parts that were summed up last may still be in the cache.
+  index_t part = PHASE == APPLY ? max(last - all.number, (index_t)0) : min(all.number, last);
+  const index_t number = PHASE == WHOLE ? part : take_digit(&part, given.bundles.count);
+  const coordinate origin = {0, 0, 0, 0, 0, 0};
+  coordinate bundle = walk_from(origin, given.bundles.order, STEP_DIGITS, WALK_DIGITS, number);
+  const bool is_tail = INPUT_INNER_BLOCK * INPUT_OUTER_BLOCK > 1 && !is_inside(given.bundles.extent, bundle);
+  const bool exists = all.number <= last && !is_tail;
+  if (GROUP_SIZE == 1 && !exists) return;
+  if (is_tail) bundle = origin;
   const index_t first = PHASE == WHOLE ? 0 : part * given.batches * count * all.size;
-  batch steps = {bundle, first + all.member, exists ? given.bundles.steps : 0, count, all.size};
+  batch steps = {bundle, first + all.member, given.bundles.steps, count, all.size, CERTAIN};
   real held[HELD];
 
 #if PHASE == APPLY
   if (!exists) return;
   const row_map map = kept_map(given.kept, bundle);
-  for (int turn = 0; turn < given.batches; ++turn, steps.first += count * all.size) {
+#pragma unroll 1
+  for (int turn = 0; turn < given.batches && steps.first < steps.end; ++turn) {
     load_batch(given, steps, held);
     store_batch(given, fused, steps, held, map);
+    steps.first += count * all.size;
   }
 #elif PHASE == SUMMARIZE
   const summary own = summary_of(given, steps, held, all);
   if (exists && all.member == 0) keep_summary(given.kept, part, bundle, own);
 #else
-  const summary row = summary_of(given, steps, held, all);
-  if (!REDUCES) store_batch(given, fused, steps, held, map_of(row, given.epsilon));
+  const summary row =
+      REDUCES ? summary_of(given, steps, held, all) : summary_of_batch(given, steps, held, all);
+  if (!REDUCES && exists) store_batch(given, fused, steps, held, map_of(row, given.epsilon));
   if (!REDUCES || !exists || all.member != 0) return;
   const real result = reduced(row);
   if (ALONG) {

@@ -15,4 +15,7 @@ typedef struct {
 #if PHASE != 0
   slots kept;
 #endif
+#if STAGED_CREW
+  local uint4* rows;  // See gpu/registers.cl.
+#endif
 } sweeps;

@@ -54,6 +54,13 @@ TEST_CASE("rows along the innermost axis, which start anywhere", "[kernels][oclg
   trials.check_every_kernel_ran();
 }
 
+TEST_CASE("rows that are neither aligned nor packed", "[kernels][oclgrind][long]") {
+  std::mt19937 random = seeded(7);
+  kernel_trials trials;
+  random_trial(trials, random, {f16{}, bfyx{}, {1, 1, 3, 67}, {.pitches = {0, 0, 69, 0}}})
+      .normalize(normalization::layer, {.axes = {3}});
+}
+
 TEST_CASE("rows across the innermost axis, into an output with block tails", "[kernels][oclgrind]") {
   std::mt19937 random = seeded(2);
   kernel_trials& trials = next_trials();

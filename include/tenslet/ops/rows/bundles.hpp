@@ -28,6 +28,15 @@ struct merged_rows {
 
   /// Whether every row takes in the whole of a long axis.
   bool spans(axis which) const { return row[slot(which)] > 1 && row[slot(which)] == extent[slot(which)]; }
+
+  /// Whether each row is a stretch of a layout without blocks, and the next follows it.
+  bool are_stretches(const layout& order) const {
+    if (order.is_blocked()) return false;
+    const std::vector<axis> axes = long_axes(order, extent);
+    const auto cut = std::ranges::find_if(axes, [&](axis which) { return !spans(which); });
+    return cut == axes.end() ||
+           std::all_of(cut + 1, axes.end(), [&](axis which) { return row[slot(which)] == 1; });
+  }
 };
 
 /// Which runs the items load.
@@ -36,6 +45,8 @@ struct run_shape {
   std::int64_t width;
   /// A line's first run starts before it, at an aligned address.
   bool shifts = false;
+  /// A group copies its rows to local memory first.
+  bool is_staged = false;
 };
 
 struct bundle_constants {
@@ -68,7 +79,7 @@ public:
   }
 
   const merged_rows& rows() const { return rows_; }
-  std::int64_t width() const { return runs_.width; }
+  const run_shape& runs() const { return runs_; }
   /// Whether runs lie along the rows, and not across them.
   bool is_along() const { return rows_.spans(runs_.along); }
   std::int64_t count() const { return order_.count() / steps_; }

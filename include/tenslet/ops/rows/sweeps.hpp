@@ -25,6 +25,7 @@ inline std::string_view refusal_of_sweeps(const problem& task) {
 
 /// What a device allows the items of a bundle.
 struct sweep_limits {
+  /// Of the launch that joins parts.
   std::int64_t group_size;
   /// The items that share a bundle, or a part of one. All three are powers of two.
   std::int64_t least_crew, most_crew, part_crew;
@@ -46,11 +47,15 @@ struct sweep_geometry {
 inline std::int64_t bits_of(std::int64_t crew) { return std::countr_zero(static_cast<std::uint64_t>(crew)); }
 
 struct crew_constants {
-  TENSLET_CONSTANTS(group_size);
+  TENSLET_CONSTANTS(group_size, ptx);
 };
 
 struct sweep_constants {
   TENSLET_CONSTANTS(phase);
+};
+
+struct batch_constants {
+  TENSLET_CONSTANTS(held, certain, staged_crew);
 };
 
 struct join_constants {
@@ -76,14 +81,14 @@ public:
       sweep(*whole, {});
       return std::move(steps_);
     }
-    const sweep_geometry parts = in_parts(sweep_phase::summarize, limits_.batches);
+    const sweep_geometry parts = in_parts(sweep_phase::summarize);
     const std::int64_t plane_bytes = bundles_.slots({}).count * 4;
     const kernel::slots summaries = bundles_.slots(steps_.add_scratch(4 * parts.parts * plane_bytes));
     std::optional<kernel::slots> maps;
     if (!what_.reduces()) maps = bundles_.slots(steps_.add_scratch(3 * plane_bytes));
     sweep(parts, summaries);
     join(parts.parts, summaries, maps);
-    if (maps) sweep(in_parts(sweep_phase::apply, few_batches), maps);
+    if (maps) sweep(in_parts(sweep_phase::apply), maps);
     return std::move(steps_);
   }
 
@@ -108,10 +113,14 @@ private:
     return sweep_geometry{sweep_phase::whole, crew, batches, 1};
   }
 
-  sweep_geometry in_parts(sweep_phase phase, std::int64_t most_batches) const {
+  sweep_geometry in_parts(sweep_phase phase) const {
     const std::int64_t crew = limits_.part_crew, all = ceil_divide(bundles_.steps(), crew * limits_.held);
-    const std::int64_t wanted = std::clamp<std::int64_t>(all * bundles_.count() * crew / limits_.busy_items,
-                                                         1, std::min(most_batches, limits_.batches));
+    // A summary is as large as a small batch, so parts are long even if that leaves some of the device idle.
+    const bool is_summed = phase == sweep_phase::summarize;
+    const std::int64_t busy = all * bundles_.count() * crew / limits_.busy_items;
+    const std::int64_t wanted =
+        std::min(is_summed ? std::max(2 * busy, few_batches) : std::clamp<std::int64_t>(busy, 1, few_batches),
+                 limits_.batches);
     const std::int64_t parts = ceil_divide(all, wanted);
     return {phase, crew, ceil_divide(all, parts), parts};
   }
@@ -122,8 +131,7 @@ private:
 
   void sweep(const sweep_geometry& geometry, const std::optional<kernel::slots>& kept) {
     launch_builder launch = bundles_.start(steps_, where_);
-    launch.constants(crew_constants{.group_size = limits_.group_size})
-        .constants(sweep_constants{.phase = static_cast<int>(geometry.phase)});
+    launch.constants(sweep_constants{.phase = static_cast<int>(geometry.phase)});
     add_launch_(launch, geometry,
                 kernel::sweeps{.input = input_buffer(),
                                .output = output_buffer(),
@@ -147,7 +155,8 @@ private:
     launch_builder(steps_, where_)
         .constants(statistics_of(task_, 1, true))
         .constants(order.constants())
-        .constants(crew_constants{.group_size = limits_.group_size})
+        .constants(
+            crew_constants{.group_size = limits_.group_size, .ptx = where_.takes(instruction_set::maxima)})
         .constants(join_constants{.along = is_along})
         .fuse(maps ? task_.without_epilogue() : task_)
         .groups(ceil_divide(order.count() * crew, limits_.group_size), limits_.group_size)

@@ -10,7 +10,7 @@ namespace tenslet::detail {
 namespace for_rows_vectors {
 
 struct constants {
-  TENSLET_CONSTANTS(lanes, held);
+  TENSLET_CONSTANTS(lanes);
 };
 
 /// The vectors of floats that an item holds. They fit in the first cache.
@@ -46,7 +46,9 @@ TENSLET_INLINE planning rows_vectors::plan(const problem& task, const target& wh
                               const kernel::sweeps& sweeps) {
     const std::int64_t turns = ceil_divide(held, std::min(bundles.steps(), limits.held * geometry.batches));
     launch.constants(statistics_of(task, lanes, true))
-        .constants(constants{.lanes = lanes, .held = held})
+        .constants(constants{.lanes = lanes})
+        .constants(crew_constants{.group_size = 1, .ptx = false})
+        .constants(batch_constants{.held = held, .certain = 0, .staged_crew = 0})
         .fuse(geometry.phase == sweep_phase::summarize ? task.without_epilogue() : task)
         .tasks(ceil_divide(bundles.count() * geometry.parts, turns))
         .finish(kernel::rows_vectors_arguments{.sweeps = sweeps, .held = limits.held, .turns = turns});
