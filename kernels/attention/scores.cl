@@ -9,9 +9,10 @@
 
 // The first element of the first key, and of the first value.
 INLINE coordinate first_key(const attention_tensors* given, coordinate query) {
-  const coordinate at = advanced(query, TOKEN_AXIS, -component(query, TOKEN_AXIS)), sharing = given->sharing;
-  return (coordinate){at.b / sharing.b, at.f / sharing.f, at.w / sharing.w, at.z / sharing.z,
-                      at.y / sharing.y};
+  const coordinate at = advanced(query, TOKEN_AXIS, -component(query, TOKEN_AXIS));
+  return (coordinate){quotient(at.b, given->sharing[AXIS_B]), quotient(at.f, given->sharing[AXIS_F]),
+                      quotient(at.w, given->sharing[AXIS_W]), quotient(at.z, given->sharing[AXIS_Z]),
+                      quotient(at.y, given->sharing[AXIS_Y])};
 }
 
 // The last token stands in for any after it.

@@ -12,7 +12,7 @@ typedef struct {
   const global mask_type* mask;
   global output_type* output;
   view query_view, key_view, value_view, mask_view, output_view;
-  coordinate sharing;  // How many heads, or items of the batch, share their keys.
+  divider sharing[5];  // How many heads, or items of the batch, share their keys.
   index_t lead;        // Query i sees the keys up to i + lead.
   float scale;
   float masked_result;  // For a query that sees no key.

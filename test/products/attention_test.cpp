@@ -20,6 +20,8 @@ struct attention_family {
   std::vector<kernel_choice> choices;
   /// Depths are multiples of 8 and the tensors are packed, so that kernels move whole words.
   bool is_aligned = false;
+  /// If it is not 0, a depth is at most 15 below this. `attention_matrix` has a program for each such range.
+  std::int64_t depth = 0, value_depth = 0;
 };
 
 const std::vector<attention_family> attention_families{
@@ -36,11 +38,22 @@ const std::vector<attention_family> attention_families{
      bfyx{},
      true,
      boolean{},
-     {{"attention_tiled_matrix", 2}, {"attention_panel"}},
-     true},
+     {{"attention_matrix", 2}, {"attention_panel"}},
+     true,
+     32,
+     16},
     {"features innermost", bf16{}, f32{}, byxf{}, false, {}, {{"attention_panel", 1, true}}},
     {"blocks", f32{}, bf16{}, b_fs_zyx_fsv16{}, true, {}, {{"attention_reference"}}},
 };
+
+/// Each takes another path through `attention_matrix`.
+const std::vector<attention_family> matrix_families{
+    {"bf16 at any address", bf16{}, f32{}, bfyx{}, false, f32{}, {{"attention_matrix"}}, false, 48, 80},
+    {"features innermost", f16{}, f16{}, byxf{}, false, f16{}, {{"attention_matrix", 2}}, false, 16, 32},
+    {"no mask", f16{}, f16{}, bfyx{}, false, {}, {{"attention_matrix", 2}}, true, 64, 64},
+    {"short blocks", bf16{}, bf16{}, bfyx{}, true, {}, {{"attention_matrix", 1}}, true, 96, 96},
+    {"shorter blocks", f16{}, f16{}, bfzyx{}, false, f16{}, {{"attention_matrix", 1}}, true, 128, 128},
+    {"values in parts", f16{}, f16{}, bfyx{}, false, {}, {{"attention_matrix", 1}}, true, 272, 144}};
 
 /// Each axis is broadcast one time in three. A third of the keys are hidden, and so is all of the first row.
 host_tensor draw_mask(std::mt19937& random, data_type type, const shape& scores) {
@@ -65,19 +78,21 @@ void check_attention(std::mt19937& random, const attention_family& kind, std::in
     key_extents.push_back(draw(random, 1, axis + 2 == last ? most : 1));
     query_extents.push_back(key_extents[axis] * draw(random, 1, most));
   }
-  const auto draw_depth = [&] {
-    return detail::round_up(draw(random, 1, longest * 2 / 3), kind.is_aligned ? 8 : 1);
+  const auto draw_depth = [&](std::int64_t most) {
+    return detail::round_up(most > 0 ? draw(random, most - 15, most) : draw(random, 1, longest * 2 / 3),
+                            kind.is_aligned ? 8 : 1);
   };
-  const std::int64_t depth = draw_depth(), key_count = draw(random, least_keys, least_keys + longest);
+  const std::int64_t depth = draw_depth(kind.depth),
+                     key_count = draw(random, least_keys, least_keys + longest);
   for (const std::int64_t extent : {draw(random, 1, longest), depth}) query_extents.push_back(extent);
   for (const std::int64_t extent : {key_count, depth}) key_extents.push_back(extent);
   shape value_extents = key_extents, score_extents = query_extents;
-  value_extents[last] = draw_depth();
+  value_extents[last] = draw_depth(kind.value_depth);
   score_extents[last] = key_count;
 
   attention_parameters given{.causal = draw(random, 0, 2) == 0, .tokens_first = kind.tokens_first};
   if (given.causal) given.causal_offset = draw(random, -2, key_count / 2);
-  if (draw(random, 0, 1) == 0) given.scale = 0.375F;
+  if (draw(random, 0, 1) == 0) given.scale = kind.mask ? 0.375F : pick(random, std::array{0.375F, -0.125F});
   const host_tensor queries = reference::random_tensor(random, kind.type, query_extents, 2),
                     keys = reference::random_tensor(random, kind.type, key_extents, 2),
                     values = reference::random_tensor(random, kind.type, value_extents, 1),
@@ -114,8 +129,9 @@ void check_attention(std::mt19937& random, const attention_family& kind, std::in
     const number rounding = may_round ? std::ldexp(2.0L, -reference::range_of(kind.type).digits) +
                                             static_cast<number>(key_count) * 0x1p-24L
                                       : 0;
+    const bool runs_longer_than_it_builds = choice.kernel == "attention_reference";
     check_kernels(attention(given, negative()), inputs, described(kind.output, expected.extents), {choice},
-                  expected, error + rounding);
+                  expected, error + rounding, runs_longer_than_it_builds);
   }
 }
 
@@ -141,6 +157,32 @@ TEST_CASE("every variant of attention takes its families", "[.][thorough]") {
       check_attention(random, kind, 140, in_all_variants<detail::attention_operator>(kind.choices));
     check_attention(random, kind, 20, kind.choices, 4100);
   }
+}
+
+TEST_CASE("attention on matrix instructions takes every depth, layout and length", "[.][thorough]") {
+  std::mt19937 random = seeded(11);
+  for (const attention_family& kind : matrix_families) {
+    INFO(kind.name);
+    for (int round = 0; round < 5; ++round)
+      check_attention(random, kind, 140, kind.choices, round == 0 ? 97 : 1);
+  }
+  check_attention(random, attention_families[1], 3, {{"attention_matrix"}}, 16'400);
+}
+
+TEST_CASE("attention on matrix instructions takes huge scores, and views of one projection",
+          "[.][thorough]") {
+  const tensor<f16, bfyx> projection(test_context(), {1, 2, 3, 8}), means(test_context(), {1, 2, 1, 8});
+  std::vector<float16> elements;
+  for (const float each : {60'000.0F, 50'000.0F, 3.0F, -60'000.0F, 40'000.0F, 5.0F})
+    elements.insert(elements.end(), 8, float16(each));
+  projection.write(elements);
+  std::vector<any_tensor> inputs;
+  for (const std::int64_t part : {0, 1, 2})
+    inputs.push_back(projection.view({0, 0, part, 0}, means.extents()));
+  host_tensor expected(means.extents());
+  std::fill(std::fill_n(expected.values.begin(), 8, 3), expected.values.end(), 5);
+  check_kernels(attention({.tokens_first = true}), inputs, means.descriptor(), {{"attention_matrix"}},
+                expected);
 }
 
 TEST_CASE("the planner's own choice of attention takes many shapes") {

@@ -18,11 +18,13 @@ inline tenslet::any_tensor scattered(std::mt19937& random, tenslet::data_type ty
 template <class Operation>
 void check_kernels(const Operation& what, const std::vector<tenslet::any_tensor>& inputs,
                    const tenslet::descriptor& to, const std::vector<tenslet::kernel_choice>& choices,
-                   const host_tensor& exact, number error = 0) {
+                   const host_tensor& exact, number error = 0, bool always_optimize = false) {
   for (const tenslet::kernel_choice& choice : choices) {
     const guarded_tensor output(to);
-    const tenslet::prepared call =
-        prepare_with(choice, what, tenslet::detail::tensor_list(inputs).descriptors(), {to});
+    const std::vector<tenslet::descriptor> from = tenslet::detail::tensor_list(inputs).descriptors();
+    const tenslet::prepared call = always_optimize
+                                       ? tenslet::prepare(test_context(), what, from, {to}, choice)
+                                       : prepare_with(choice, what, from, {to});
     INFO(call.explain());
     call(inputs, output.tensor());
     check_stored(output.download(), exact, to.type, error);

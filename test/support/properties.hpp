@@ -62,9 +62,7 @@ tenslet::prepared prepare_with(tenslet::kernel_choice choice, const Operation& w
   const problem task = asked.on(inputs, outputs);
   const std::vector<candidate> kernels = asked.candidates(task.tags());
   const auto forced = std::ranges::find(kernels, choice.kernel, &candidate::name);
-  const bool runs_longer_than_it_builds = choice.kernel == "attention_reference";
-  if (device.kind == tenslet::device_kind::cpu && forced != kernels.end() && forced->devices != suits::cpus &&
-      !runs_longer_than_it_builds)
+  if (device.kind == tenslet::device_kind::cpu && forced != kernels.end() && forced->devices != suits::cpus)
     choice.optimize = choose(task, kernels, device).kernel == choice.kernel;
   return tenslet::prepare(test_context(), what, inputs, outputs, choice);
 }

@@ -1,7 +1,7 @@
-// Attention on a GPU. A group makes a tile of queries by value features, and takes the keys in blocks of
-// TILE_FEATURES. The scores of a block are one product, and stay in registers. Their exponentials are staged
-// as the rows of a second, with the values. When a block raises a query's maximum, its sums so far shrink to
-// match.
+// Attention on any GPU, in f32. A group makes a tile of queries by value features, and takes the keys in
+// blocks of TILE_FEATURES. The scores of a block are one product, and stay in registers. Their exponentials
+// are staged as the rows of a second, with the values. When a block raises a query's maximum, its sums so far
+// shrink to match.
 //
 // A run of an item's scores is one chunk, and a team spans the whole block.
 //
@@ -34,19 +34,13 @@ INLINE float finish_scores(seat me, float scores[CELL_FEATURES], const attention
   return largest;
 }
 
-// The exponentials of a run of scores, as operands. `total` gets them as they were rounded, so that the
-// result is still a mean of the values.
+// The exponentials of a run of scores, as operands. They are added to `total`.
 INLINE uint4 weights_of(const float scores[CHUNK_LENGTH], float shift, float* total) {
   operand_type weights[CHUNK_LENGTH];
 #pragma unroll
   for (int i = 0; i < CHUNK_LENGTH; ++i) {
-#if MATRIX
-    weights[i] = input_from_float(exp(scores[i] - shift));
-    *total += input_to_float(weights[i]);
-#else
-    weights[i] = exp(scores[i] - shift);
+    weights[i] = quick_exp2((scores[i] - shift) * M_LOG2E_F);
     *total += weights[i];
-#endif
   }
   return packed_chunk(weights);
 }
@@ -110,7 +104,7 @@ KERNEL void attention_tiled(attention_tiled_arguments arguments, const epilogue_
 #pragma unroll
           for (int each = 0; each < SHARERS; ++each)
             largest[i] = fmax(largest[i], stage->shares[query_owned(me, i)][each]);
-          const float factor = exp(before - score_shift(largest[i]));
+          const float factor = quick_exp2((before - score_shift(largest[i])) * M_LOG2E_F);
           shrink(&recent, i, factor);
           if (LONG_SUMS) shrink(&carried, i, factor);
         }
@@ -137,7 +131,8 @@ KERNEL void attention_tiled(attention_tiled_arguments arguments, const epilogue_
     for (int each = 0; each < SHARERS; ++each) total += stage->shares[query_owned(me, i)][each];
 #pragma unroll
     for (int each = 0; each < CELL_FEATURES; ++each)
-      recent.sums[i][each] = weighted_mean(&given, recent.sums[i][each], total);
+      recent.sums[i][each] =
+          total == 0 ? given.masked_result : recent.sums[i][each] * quick_reciprocal(total);
     places[i] = advanced(corner, TOKEN_AXIS, query_owned(me, i));
     exists[i] = is_element(given.output_view, places[i]);
   }

@@ -16,9 +16,12 @@ struct attention_tiled : kernel_defaults {
   static planning plan(const problem& task, const target& where);
 };
 
-/// The same on a matrix instruction, for which the softmax's weights are rounded to the input's type.
-struct attention_tiled_matrix : attention_tiled {
-  static constexpr std::string_view name = "attention_tiled_matrix";
+/// On a matrix instruction, for which the softmax's weights are rounded to the input's type.
+struct attention_matrix : kernel_defaults {
+  static constexpr std::string_view name = "attention_matrix";
+  static constexpr suits devices = suits::gpus;
+  /// The planner's own guess, and then one and two bands of queries for each team.
+  static constexpr int variants = 3;
 
   static constexpr std::string_view refusal(const signature& tags) {
     return tags.input.bytes() != 2 ? "needs queries of 16 bits" : refusal_of_blocks(tags);

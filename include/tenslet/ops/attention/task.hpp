@@ -58,14 +58,14 @@ struct attention_task {
   }
 
   /// A launch with the options and the epilogue that every kernel needs.
-  launch_builder launch(plan& steps, const target& where) const {
+  launch_builder launch(plan& steps, const target& where, const fusion_options& fusion = {}) const {
     const descriptor &key = whole.inputs[1], &value = whole.inputs[2], &mask = whole.inputs[mask_input()];
     launch_builder builder(steps, where);
     builder.declare("key", {key.type, key.layout})
         .declare("value", {value.type, value.layout})
         .declare("mask", {mask.type, mask.layout})
         .constants(attention_constants{.token_axis = static_cast<int>(token_axis()), .has_mask = has_mask()})
-        .fuse(whole);
+        .fuse(whole, fusion);
     return builder;
   }
 
@@ -76,6 +76,7 @@ struct attention_task {
       if (position != tokens)
         sharing[position] = whole.input().extents[position] / whole.inputs[1].extents[position];
     }
+    const coordinate shared = on_all_axes(sharing, 1);
     const double usual_scale = 1 / std::sqrt(static_cast<double>(std::max<std::int64_t>(depth, 1)));
     const bool gives_zero = given.masked_rows == masked_rows::zero || keys == 0;
     return {.queries = input_buffer(0),
@@ -88,7 +89,7 @@ struct attention_task {
             .value_view = kernel_view(whole.inputs[2]),
             .mask_view = kernel_view(whole.inputs[mask_input()]),
             .output_view = kernel_view(whole.output()),
-            .sharing = on_all_axes(sharing, 1),
+            .sharing = {shared[0], shared[1], shared[2], shared[3], shared[4]},
             .lead = given.causal ? std::clamp(given.causal_offset, -queries, keys) : keys,
             .scale = given.scale.value_or(static_cast<float>(usual_scale)),
             .masked_result = gives_zero ? 0 : std::numeric_limits<float>::quiet_NaN()};

@@ -18,7 +18,11 @@ struct constants {
 inline constexpr std::array<product_tile, 3> tiles{{{4, 8, 4, 1}, {4, 8, 2, 1}, {8, 8, 4, 1}}};
 static_assert(attention_tiled::variants == 1 + tiles.size());
 
-inline planning make_plan(const attention_task& task, const target& where, multiplier kind) {
+}  // namespace for_attention_tiled
+
+TENSLET_INLINE planning attention_tiled::plan(const problem& whole, const target& where) {
+  using namespace for_attention_tiled;
+  const attention_task task(whole);
   if (const auto reason = task.refusal(); !reason.empty()) return decline(reason);
   const descriptor &queries = task.whole.input(), &keys = task.whole.inputs[1],
                    &values = task.whole.inputs[2];
@@ -26,14 +30,14 @@ inline planning make_plan(const attention_task& task, const target& where, multi
   const auto fits = [&](const staged_product& product) {
     return product.fits(where.device, product.tile.pixels() * 8 * 4);
   };
-  staged_product product{tiles[static_cast<std::size_t>(std::max(where.variant - 1, 0))], 2, kind};
+  staged_product product{tiles[static_cast<std::size_t>(std::max(where.variant - 1, 0))], 2,
+                         multiplier::portable};
   if (where.variant == 0 && (!fits(product) || task.queries <= tiles[1].pixels())) product.tile = tiles[1];
   if (!fits(product)) return decline("has no such tile for this device");
 
   const walk order = task.tiles(product.tile.pixels(), product.tile.features());
-  // Weights of 16 bits have lost more digits than so many additions do.
-  const std::int64_t most_plain_keys = kind == multiplier::matrix ? 4096 : 128;
-  plan steps;
+  constexpr std::int64_t most_plain_keys = 128;
+  detail::plan steps;
   launch_builder builder = task.launch(steps, where);
   product.cover(builder, task.whole, where, product.access(queries, axis::x), product.access(keys, axis::x),
                 order.count());
@@ -45,18 +49,6 @@ inline planning make_plan(const attention_task& task, const target& where, multi
       .finish(kernel::attention_tiled_arguments{
           .tensors = task.argument(), .order = order.argument(), .stage = local_array("1")});
   return steps;
-}
-
-}  // namespace for_attention_tiled
-
-TENSLET_INLINE planning attention_tiled::plan(const problem& task, const target& where) {
-  return for_attention_tiled::make_plan(attention_task(task), where, multiplier::portable);
-}
-
-TENSLET_INLINE planning attention_tiled_matrix::plan(const problem& task, const target& where) {
-  if (task.inputs[1].type != task.input().type) return decline("needs queries and keys of one type");
-  if (const auto reason = matrix_refusal(where); !reason.empty()) return decline(reason);
-  return for_attention_tiled::make_plan(attention_task(task), where, multiplier::matrix);
 }
 
 }  // namespace tenslet::detail
