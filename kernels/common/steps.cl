@@ -30,7 +30,7 @@ INLINE float step_min(float value, float other) { return value < other || value 
 INLINE float step_max(float value, float other) { return value > other || value != value ? value : other; }
 INLINE float step_affine(float value, float slope, float intercept) { return slope * value + intercept; }
 
-INLINE float step_relu(float value) { return value < 0.0f ? 0.0f : value; }
+INLINE float step_relu(float value) { return at_least(value, 0.0f); }
 INLINE float step_leaky_relu(float value, float slope) { return value < 0.0f ? slope * value : value; }
 INLINE float step_clamp(float value, float lowest, float highest) {
   const float raised = value < lowest ? lowest : value;
@@ -62,7 +62,7 @@ INLINE float step_softplus(float value) { return value > 20.0f ? value : log1p(e
 INLINE float step_softsign(float value) { return value / (1.0f + fabs(value)); }
 // erfc keeps the digits that 1 + erf loses below zero, but drivers' own take ten times as long as this: a fit
 // to erfc(size / sqrt(2)) / 2 over exp(-size^2 / 2), with a relative error of 1.3e-7.
-INLINE float step_gelu(float value) {
+INLINE float precise_gelu(float value) {
   const float nearness = quick_reciprocal(1.0f + 0.3f * fabs(value));
   float fit = (0.0360378772f * nearness - 0.158720106f) * nearness + 0.208975658f;
   fit = ((fit * nearness - 0.0561059676f) * nearness + 0.129848734f) * nearness + 0.0995214358f;
@@ -70,6 +70,18 @@ INLINE float step_gelu(float value) {
   const float tail = fit * (CLANG_ON_CPU ? small_exponential(-0.5f * value * value)
                                          : quick_exp2(-0.5f * M_LOG2E_F * value * value));
   return value * (value < 0.0f ? tail : 1.0f - tail);
+}
+// Half the instructions, with a fit to the logarithm of erfc(size / sqrt(2)) / 2. Its relative error is 6e-6
+// wherever f16 holds all of the result's digits, and its absolute error is 4e-10 elsewhere.
+INLINE float short_gelu(float value) {
+  const float size = fmin(fabs(value), 12.0f);
+  float fit = (3.24257853e-5f * size - 7.48180202e-4f) * size + 7.94113148e-3f;
+  fit = (((fit * size - 0.0530493520f) * size - 0.459172845f) * size - 1.15103579f) * size - 1.00000763f;
+  return step_relu(value) - size * quick_exp2(fit);
+}
+INLINE float step_gelu(float value) {
+  return !CLANG_ON_CPU && (JOIN(OUTPUT_TYPE, _is_half) || output_bytes == 1) ? short_gelu(value)
+                                                                             : precise_gelu(value);
 }
 // (1 + tanh(u)) / 2 is logistic(2 * u), which keeps its digits below zero.
 INLINE float step_gelu_tanh(float value) {

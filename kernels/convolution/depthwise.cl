@@ -39,13 +39,21 @@ INLINE lanes read_lanes(const global input_type* input, const view* input_view, 
   at.x = BOUNDS_TESTS ? clamp(at.x, (index_t)0, input_view->extent.x - 1) : min(at.x, sizes->last_x);
   at.y = BOUNDS_TESTS ? clamp(at.y, (index_t)0, input_view->extent.y - 1) : min(at.y, sizes->last_y);
   const bool present = !BOUNDS_TESTS || (at.x == wanted.x & at.y == wanted.y);
+  const global input_type* source = input + input_offset(*input_view, at);
+  // On a GPU, elements that share a word are dropped together.
+  const int bytes = input_bytes * RUN_LENGTH;
+  const bool by_words = WIDE_ACCESS && !RAGGED && !HAS_ZERO_POINT && bytes >= 4;
+  uint words[LONGEST_RUN];
   input_type run[RUN_LENGTH];
-  read_run(run, input + input_offset(*input_view, at), RAGGED ? room : RUN_LENGTH);
+  if (by_words) load_words(words, source, bytes, access_bytes(bytes, bytes));
+  if (!by_words) read_run(run, source, RAGGED ? room : RUN_LENGTH);
+#pragma unroll
+  for (int i = 0; i < (by_words ? bytes / 4 : 0); ++i) words[i] = present ? words[i] : 0;
   lanes values;
 #pragma unroll
   for (int i = 0; i < RUN_LENGTH; ++i) {
-    const float value = HAS_ZERO_POINT ? input_to_float(run[i]) - sizes->zero_point : input_to_float(run[i]);
-    values.at[i] = present ? value : 0;
+    const float value = input_to_float(by_words ? input_element(words, i) : run[i]);
+    values.at[i] = !by_words && !present ? 0 : HAS_ZERO_POINT ? value - sizes->zero_point : value;
   }
   return values;
 }
@@ -56,6 +64,8 @@ INLINE void add_plane(lanes sums[CELL_HEIGHT][CELL_WIDTH], const global input_ty
                       const global floats* weights, index_t runs) {
 #if CELL_HEIGHT > 1 || WINDOW_Y <= 3
 #pragma unroll
+#else
+#pragma unroll 1
 #endif
   for (int row = 0; row < ROWS; ++row) {
     lanes values[COLUMNS];

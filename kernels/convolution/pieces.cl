@@ -55,12 +55,18 @@ INLINE row row_at(coordinate at, const convolution_product* product, const view*
   return (row){input_offset(*input, at), at.x, at.y, at.z};
 }
 
-// A pixel that does not exist gets the row of pixel 0, which is always safe to read.
+// The pixel itself if it exists, and otherwise one that does.
+INLINE index_t existing_pixel(index_t number, const convolution_product* product,
+                              const convolution_phase* phase, const view* output) {
+  coordinate at;
+  return !INVERSE                                           ? min(number, product->pixels - 1)
+         : find_output(number, product, phase, output, &at) ? number
+                                                            : 0;
+}
+
 INLINE row row_of(index_t number, const convolution_product* product, const convolution_phase* phase,
                   const view* input, const view* output) {
-  coordinate at;
-  const bool exists = find_output(number, product, phase, output, &at);
-  return row_at(pixel_at(exists ? number : 0, &product->grid), product, input);
+  return row_at(pixel_at(existing_pixel(number, product, phase, output), &product->grid), product, input);
 }
 
 INLINE bool is_present(row from, piece part, const view* input) {

@@ -37,8 +37,8 @@ struct device_profile {
   /// What an item's registers hold: rows of a pooling's input, unrolled loads, and pixels of a convolution's
   /// cell beside operands that wait for local memory.
   std::int64_t held_rows, unrolled_loads, held_pixels;
-  /// The registers for an item that only loads and combines a cell, and for one that holds many sums.
-  std::int64_t loading_registers, summing_registers;
+  /// The registers for an item that only loads and combines a cell.
+  std::int64_t loading_registers;
   /// A group that stages more than this leaves too few others room on its compute unit.
   std::int64_t most_stage_bytes;
 
@@ -69,7 +69,6 @@ inline constexpr device_profile hopper_profile{
     .unrolled_loads = 128,
     .held_pixels = 8,
     .loading_registers = 80,
-    .summing_registers = 168,
     .most_stage_bytes = 40960,
     .sector_bytes = 32,
     .read_ahead_bytes = 16384,

@@ -7,12 +7,10 @@
 // ASYNCHRONOUS     rows are copied straight into local memory. Otherwise they wait in registers.
 // STAGED_WEIGHTS   weights pass through local memory too. Otherwise each item reads its own through the
 //                  cache, one turn ahead. That spares local memory, whose bandwidth limits a matrix kernel.
-// SPLIT            several groups share each sum. Each writes its part to `output`, and join.cl adds them up.
 // PTX              NVIDIA's instructions of the set `matrices` are available
 
-#include "convolution/gpu/stage.cl"
+#include "convolution/gpu/shares.cl"
 #include "convolution/gpu/tiled_arguments.h"
-#include "convolution/pieces.cl"
 #include "vendor/nvidia.cl"
 
 #define CHUNK_PIECES (CHUNK_LENGTH / PIECE_LENGTH)
@@ -148,47 +146,38 @@ INLINE void multiply_step(seat me, sum_type sums[CELL_PIXELS][CELL_FEATURES], co
   finish_fetching(me, from, free, more);
 }
 
-KERNEL void convolution_tiled(convolution_tiled_arguments given, const epilogue_state* fused) {
-  const view input_view = given.input_view, output_view = given.output_view;
-  const convolution_product product = given.product;
-  const product_tiles tiles = given.tiles;
+KERNEL void convolution_tiled(convolution_tiled_arguments arguments, const epilogue_state* fused) {
+  const tiled_product given = arguments.work;
   const seat me = take_seat();
-  index_t number = group_index();
-  const index_t feature_tile = take_digit(&number, tiles.feature_tiles),
-                group = take_digit(&number, tiles.groups);
-  const index_t phase_number = INVERSE ? take_digit(&number, tiles.phases) : 0;
-  const index_t part = SPLIT ? take_digit(&number, tiles.parts) : 0, first_pixel = number * TILE_PIXELS;
-  const index_t weights_tile = group * tiles.feature_tiles.divisor + feature_tile;
-  const convolution_phase phase = given.phases[phase_number];
-  const index_t first_step = phase.first_step + part * given.part_steps;
-  const int steps = min(given.part_steps, phase.steps - part * given.part_steps);
+  const share work =
+      numbered_share(&given, (tile_size){TILE_PIXELS, TILE_FEATURES, STEP_WEIGHTS}, group_index());
+  const int steps = work.steps;
 
-  fetcher from = {given.input, &input_view, product.zero_point};
+  fetcher from = {given.input, &given.input_view, given.product.zero_point};
 #pragma unroll
-  for (int i = 0; i < FETCHED_ROWS; ++i) {
-    from.rows[i] = row_of(first_pixel + first_fetched_row(me) + i * ROWS_AT_ONCE, &product, &phase,
-                          &input_view, &output_view);
-  }
+  for (int i = 0; i < FETCHED_ROWS; ++i)
+    from.rows[i] = row_in_share(&given, &work, first_fetched_row(me) + i * ROWS_AT_ONCE);
   from.pieces =
-      given.pieces + ((group * product.steps + first_step) * STEP_CHUNKS + fetched_chunk(me)) * CHUNK_PIECES;
-  from.weights = given.weights + (weights_tile * product.steps + first_step) * STEP_WEIGHTS;
+      arguments.pieces +
+      ((work.group * given.product.steps + work.first_step) * STEP_CHUNKS + fetched_chunk(me)) * CHUNK_PIECES;
+  from.weights = work.weights;
   from.upcoming = *from.pieces;
-  if (!STAGED_WEIGHTS) read_weights(me, &from, given.stages, 0);
+  if (!STAGED_WEIGHTS) read_weights(me, &from, arguments.stages, 0);
 #pragma unroll
   for (int step = 0; step < STAGES - 1; ++step) {
-    start_fetching(me, &from, &given.stages[step], step < steps);
-    finish_fetching(me, &from, &given.stages[step], step < steps);
+    start_fetching(me, &from, &arguments.stages[step], step < steps);
+    finish_fetching(me, &from, &arguments.stages[step], step < steps);
   }
 
   sum_type sums[CELL_PIXELS][CELL_FEATURES];
-  const index_t all_tiles = tiles.groups.divisor * tiles.feature_tiles.divisor;
-  start_sums(me, sums, given.starts + (phase_number * all_tiles + weights_tile) * TILE_FEATURES, part == 0);
+  start_sums(me, sums, work.starts, work.part == 0);
   int ready = 0, free = STAGES - 1;
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     AWAIT_BATCHES(PENDING_BATCHES);
     barrier(CLK_LOCAL_MEM_FENCE);
-    multiply_step(me, sums, &given.stages[ready], &from, &given.stages[free], step + STAGES - 1 < steps);
+    multiply_step(me, sums, &arguments.stages[ready], &from, &arguments.stages[free],
+                  step + STAGES - 1 < steps);
     free = ready;
     ready = ready == STAGES - 1 ? 0 : ready + 1;
   }
@@ -197,11 +186,8 @@ KERNEL void convolution_tiled(convolution_tiled_arguments given, const epilogue_
   bool exists[CELL_PIXELS];
 #pragma unroll
   for (int i = 0; i < CELL_PIXELS; ++i) {
-    const index_t pixel = first_pixel + me.pixel + pixel_owned(me.lane, i);
-    exists[i] = find_output(pixel, &product, &phase, &output_view, &places[i]);
-    if (SPLIT) places[i].b = places[i].b * tiles.parts.divisor + part;
-    places[i].f = group * product.group_outputs + feature_tile * TILE_FEATURES;
+    places[i] = place_in_share(&given, &work, me.pixel + pixel_owned(me.lane, i));
+    exists[i] = true;
   }
-  store_cell(me, given.output, &output_view, fused, sums, places, exists,
-             product.group_outputs - feature_tile * TILE_FEATURES);
+  store_cell(me, given.output, &given.output_view, fused, sums, places, exists, work.room);
 }

@@ -18,15 +18,16 @@ struct constants {
 };
 
 struct cell_size {
-  std::int64_t height, width;
+  /// `run` is the most features, on a GPU.
+  std::int64_t height, width, run;
 };
 
 /// For the variants after the first.
 inline constexpr std::array<cell_size, convolution_depthwise::variants - 1> cells{
-    {{4, 2}, {7, 2}, {4, 4}, {2, 2}, {1, 4}, {1, 1}}};
+    {{4, 4, 2}, {7, 2, 2}, {4, 2, 2}, {2, 1, 4}, {1, 7, 4}, {1, 4, 4}}};
 
-/// The most features in a run.
-inline constexpr std::int64_t gpu_run = 4, cpu_run = 8;
+/// The most features in a run, on a CPU.
+inline constexpr std::int64_t cpu_run = 8;
 /// Groups with more features fill enough of a matrix product's tile.
 inline constexpr std::int64_t most_group_inputs = 16, most_group_outputs = 8;
 /// A float holds the exact sum of so many products of a 9-bit operand and an 8-bit weight.
@@ -55,14 +56,21 @@ inline std::int64_t run_for(const convolution_task& task, std::int64_t longest) 
   return has_aligned_runs(task.input, run) ? run : 1;
 }
 
-/// Tall cells read least, so they are taken wherever they fit.
-inline cell_size best_cell(const convolution_geometry& geometry, std::int64_t runs,
-                           const device_info& device) {
-  if (device.kind == device_kind::cpu || geometry.taps() > square_cell_taps) return {1, 4};
-  const axis_window& y = geometry.y();
-  const bool plenty = geometry.output_pixels() * runs >= profile_of(device).busy_items * device.compute_units;
-  if (!plenty || y.stride > 1 || geometry.taps() > tall_cell_taps || geometry.group_inputs > 1) return {2, 2};
-  return {round_up(y.output, 7) <= round_up(y.output, 4) ? 7 : 4, 2};
+/// Tall cells read least, so they are taken wherever their unrolled code stays in a GPU's cache.
+inline cell_size best_cell(const convolution_geometry& geometry, const device_info& device) {
+  const axis_window &y = geometry.y(), &x = geometry.x();
+  if (device.kind == device_kind::cpu) return {1, 4, cpu_run};
+  if (geometry.group_inputs > 1) return {2, 2, 4};
+  const std::int64_t row_cell = round_up(x.output, 7) <= round_up(x.output, 4) ? 7 : 4;
+  if (geometry.taps() > square_cell_taps || (y.stride > 1 && geometry.taps() > tall_cell_taps))
+    return {1, row_cell, 4};
+  if (y.stride > 1) return {2, 1, 4};
+  const bool plenty =
+      geometry.output_pixels() * geometry.features() >= profile_of(device).busy_items * device.compute_units;
+  if (!plenty) return {4, 2, 2};
+  const bool has_sevens = round_up(y.output, 7) <= round_up(y.output, 4);
+  return geometry.taps() <= tall_cell_taps && y.output % 4 == 0 ? cell_size{4, 4, 2}
+                                                                : cell_size{has_sevens ? 7 : 4, 2, 2};
 }
 
 inline planning make_plan(const convolution_task& task, const target& where, borders edges) {
@@ -71,10 +79,10 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
   if (const std::string reason = task.refusal(edges); !reason.empty()) return decline(reason);
 
   const auto& [z, y, x] = geometry.axes;
-  const std::int64_t run = run_for(task, where.device.kind == device_kind::cpu ? cpu_run : gpu_run);
-  const std::int64_t runs = ceil_divide(geometry.features(), run);
   const auto variant = static_cast<std::size_t>(where.variant);
-  cell_size cell = variant == 0 ? best_cell(geometry, runs, where.device) : cells[variant - 1];
+  cell_size cell = variant == 0 ? best_cell(geometry, where.device) : cells[variant - 1];
+  const std::int64_t run = run_for(task, where.device.kind == device_kind::cpu ? cpu_run : cell.run);
+  const std::int64_t runs = ceil_divide(geometry.features(), run);
   // A cell gains only along an axis whose windows overlap.
   if (y.dilation > 1 || y.stride >= y.window || y.window > tallest_shared_window) cell.height = 1;
   if (x.dilation > 1 || x.stride >= x.window) cell.width = 1;
@@ -103,7 +111,6 @@ inline planning make_plan(const convolution_task& task, const target& where, bor
                            .bounds_tests = edges == borders::tested,
                            .ragged = geometry.features() % run != 0,
                            .has_zero_point = task.what.zero_point() != 0})
-      .registers(cell.height * cell.width * run > 32 ? where.profile().summing_registers : 0)
       .items(geometry.batch * z.output * down * across * (all_runs ? 1 : runs),
              all_runs ? 1 : where.profile().small_group)
       .finish(kernel::convolution_depthwise_arguments{

@@ -49,6 +49,20 @@ struct convolution_stem_matrix : convolution_stem {
   static planning plan(const problem& task, const target& where);
 };
 
+/// A matrix product on the squads of NVIDIA's Hopper.
+struct convolution_squads : kernel_defaults {
+  static constexpr std::string_view name = "convolution_squads";
+  static constexpr suits devices = suits::gpus;
+  /// The planner's own guess, then each tile with the sum in one part, and then each with it split.
+  static constexpr int variants = 19;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.bytes() > 2 ? "needs an input of 8 or 16 bits" : "";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// Any convolution on a GPU, as a matrix product.
 struct convolution_tiled : kernel_defaults {
   static constexpr std::string_view name = "convolution_tiled";
@@ -106,6 +120,7 @@ struct convolution_reference : kernel_defaults {
 #ifndef TENSLET_COMPILED
 #include <tenslet/ops/convolution/cpu/panel.ipp>
 #include <tenslet/ops/convolution/depthwise.ipp>
+#include <tenslet/ops/convolution/gpu/squads.ipp>
 #include <tenslet/ops/convolution/gpu/stem.ipp>
 #include <tenslet/ops/convolution/gpu/tiled.ipp>
 #include <tenslet/ops/convolution/reference.ipp>

@@ -10,7 +10,7 @@ namespace tenslet::detail {
 struct matmul_convolution : kernel_defaults {
   static constexpr std::string_view name = "matmul_convolution";
   static constexpr suits devices = suits::gpus;
-  static constexpr int variants = convolution_tiled::variants;
+  static constexpr int variants = convolution_squads::variants;
 
   static constexpr std::string_view refusal(const signature& tags) {
     return tags.input.layout.rank() > 5 ? "takes at most 5 axes" : refusal_of_blocks(tags);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include <tenslet/ops/convolution/gpu/shares.hpp>
 #include <tenslet/ops/convolution/gpu/tile.hpp>
 
 namespace tenslet::detail {
@@ -48,12 +49,6 @@ inline constexpr std::array<tiling_choice, 8> matrix_choices{{
     {.tile = {4, 4, 2, 1}, .stages = 2, .step_slices = 1, .staged_weights = true, .efficiency = 0.29},
 }};
 
-/// `count` matrix products, one for each group and phase, of `pixels` by `features` sums that are `slices`
-/// long.
-struct product_size {
-  std::int64_t pixels, features, slices, count;
-};
-
 /// In cycles, with each sum split into `parts`. A compute unit that has many groups works through them at the
 /// tile's speed. One that has few waits for memory at every step.
 inline double estimated_time(const product_size& size, const tiling_choice& choice, std::int64_t parts,
@@ -71,12 +66,8 @@ inline double estimated_time(const product_size& size, const tiling_choice& choi
   const double alone =
       work * speed.item_cycles / static_cast<double>(tile.group_size()) + measured.latency_cycles;
   const double storing = rounds * sums * measured.store_cycles;
-  const double joining =
-      parts == 1 ? 0
-                 : measured.join_cycles +
-                       static_cast<double>(size.pixels * size.features * parts) / speed.joined_parts;
   return static_cast<double>(ceil_divide(size.slices, parts * choice.step_slices)) * std::max(busy, alone) +
-         storing + joining;
+         storing + joining_time(size, parts, speed, device);
 }
 
 }  // namespace for_convolution_tiled

@@ -42,15 +42,19 @@ inline std::string_view matrix_refusal(const target& where) {
              : "the device has no matrix instruction that tenslet knows";
 }
 
+inline std::string_view matrix_types_refusal(const convolution_task& task) {
+  const data_type input = task.input.type;
+  return task.what.has_integer_sums() || (task.what.weights().type == input && size_of(input) == 2)
+             ? ""
+             : "needs input and weights of one 16-bit type, or of 8 bits";
+}
+
 /// Why this inner product cannot or should not be used, if so.
 inline std::string_view multiplier_refusal(const convolution_task& task, const target& where,
                                            multiplier kind) {
   if (kind == multiplier::portable) return {};
-  const data_type input = task.input.type;
-  if (!task.what.has_integer_sums() && (task.what.weights().type != input || input == data_type::f32)) {
-    return "needs input and weights of one 16-bit type, or of 8 bits";
-  }
-  return matrix_refusal(where);
+  const std::string_view reason = matrix_types_refusal(task);
+  return reason.empty() ? matrix_refusal(where) : reason;
 }
 
 /// The weights of a step of `slices` slices, as multiply_portable.cl or multiply_matrix.cl reads them. A

@@ -102,9 +102,10 @@ TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const targ
               {renamed(task.output(), names_for_rows(rank), rank)});
   std::string reason;
   for (const candidate& kernel : call.candidates(convolution.tags())) {
-    if (kernel.plan == nullptr || !kernel.name.starts_with("convolution_tiled") ||
-        !kernel.name.ends_with("_unchecked"))
-      continue;
+    const bool is_product =
+        kernel.name == convolution_squads::name ||
+        (kernel.name.starts_with("convolution_tiled") && kernel.name.ends_with("_unchecked"));
+    if (kernel.plan == nullptr || !is_product) continue;
     planning made = kernel.plan(
         convolution, {where.device, kernel.formats.view(), kernel.tiling, where.variant, false, where.trial});
     if (made.reason.empty()) return made;
