@@ -177,7 +177,7 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
 
 TEST_CASE("every convolution kernel agrees with the definition", "[kernels][oclgrind][long]") {
   std::mt19937 random = seeded(1);
-  std::set<std::string, std::less<>> forced;
+  std::set<std::string, std::less<>> forced{"convolution_winograd"};  // That has a test of its own.
   for (const auto& [kind, choices] : families) {
     INFO(kind.name);
     check_problem(random, kind, draw_window(random, kind), 10, choices);

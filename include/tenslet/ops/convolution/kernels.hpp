@@ -63,6 +63,23 @@ struct convolution_squads : kernel_defaults {
   static planning plan(const problem& task, const target& where);
 };
 
+/// Windows of 3 by 3 with fewer products, where no matrix instruction makes those cheap.
+struct convolution_winograd : kernel_defaults {
+  static constexpr std::string_view name = "convolution_winograd";
+  static constexpr suits devices = suits::gpus;
+  /// The planner's own guess, and then tiles of 32 and of 64 features.
+  static constexpr int variants = 3;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    return tags.input.type != data_type::f32 || tags.input.layout.rank() != 4 ||
+                   tags.input.layout.innermost().along != axis::f
+               ? "needs f32 with two spatial axes, and the features innermost"
+               : "";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// Any convolution on a GPU, as a matrix product.
 struct convolution_tiled : kernel_defaults {
   static constexpr std::string_view name = "convolution_tiled";
@@ -123,5 +140,6 @@ struct convolution_reference : kernel_defaults {
 #include <tenslet/ops/convolution/gpu/squads.ipp>
 #include <tenslet/ops/convolution/gpu/stem.ipp>
 #include <tenslet/ops/convolution/gpu/tiled.ipp>
+#include <tenslet/ops/convolution/gpu/winograd.ipp>
 #include <tenslet/ops/convolution/reference.ipp>
 #endif

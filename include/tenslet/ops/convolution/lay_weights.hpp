@@ -19,6 +19,12 @@ struct weights_order {
   std::vector<kernel::weight_place> places{};
   /// All output features count as one group. For a kernel in which each of them reads its own inputs.
   bool ignores_groups = false;
+  /// The taps are Winograd's 16 points.
+  bool winograd = false;
+};
+
+struct lay_weights_constants {
+  TENSLET_CONSTANTS(winograd);
 };
 
 /// What a fast kernel reads besides its input. `lay_starts` fills `starts`.
@@ -63,6 +69,7 @@ inline laid_weights lay_weights(plan& steps, const convolution_task& task, const
       .set_up()
       .declare("weights", {weights.type, weights.layout})
       .declare("laid", {order.type})
+      .constants(lay_weights_constants{.winograd = order.winograd})
       .items(count)
       .finish(kernel::convolution_lay_weights_arguments{.weights = constant_buffer(0),
                                                         .weights_view = kernel_view(weights),

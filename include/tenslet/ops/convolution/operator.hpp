@@ -17,10 +17,11 @@ concept have_one_rank_of_4_or_5 = convolution_definition::refusal({In::tags, Out
 
 struct convolution_operator : convolution_definition {
   using convolution_definition::convolution_definition;
-  using kernels = kernel_list<convolution_depthwise_unchecked, convolution_depthwise, convolution_stem_matrix,
-                              convolution_stem, convolution_squads, convolution_tiled_matrix_unchecked,
-                              convolution_tiled_matrix, convolution_tiled_unchecked, convolution_tiled,
-                              convolution_panel_unchecked, convolution_panel, convolution_reference>;
+  using kernels =
+      kernel_list<convolution_depthwise_unchecked, convolution_depthwise, convolution_stem_matrix,
+                  convolution_stem, convolution_squads, convolution_winograd,
+                  convolution_tiled_matrix_unchecked, convolution_tiled_matrix, convolution_tiled_unchecked,
+                  convolution_tiled, convolution_panel_unchecked, convolution_panel, convolution_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {
