@@ -22,6 +22,14 @@ INLINE long integer_steps(const epilogue_state* fused, long value, coordinate at
 INLINE void float_steps(const epilogue_state* fused, float* values, int count, coordinate first, int axis,
                         bool from_start);
 
+// A run of a list, which starts at a multiple of `count`, a constant.
+INLINE void read_list(float* values, int count, const global float* from) {
+  uint words[LONGEST_RUN];
+  load_words(words, from, 4 * count, access_bytes(4 * count, 4 * count));
+#pragma unroll
+  for (int lane = 0; lane < count; ++lane) values[lane] = as_float(words[lane]);
+}
+
 // Transforms `count` floats (a constant, at most LONGEST_RUN) that follow one another along `axis`.
 INLINE void epilogue_run(const epilogue_state* fused, float* values, int count, coordinate first, int axis) {
   float_steps(fused, values, count, first, axis, true);

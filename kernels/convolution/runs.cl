@@ -39,8 +39,14 @@ INLINE void finish_sums(output_type* results, const epilogue_state* fused, const
 #pragma unroll
   for (int i = 0; i < count; ++i) values[i] = sums[i];
   epilogue_run(fused, values, count, at, RUN_AXIS);
+  const bool by_words = WIDE_ACCESS && output_bytes == 1 && !output_is_boolean && count % 4 == 0;
+  uint words[LONGEST_RUN];
 #pragma unroll
-  for (int i = 0; i < count; ++i) results[i] = output_from_float(values[i]);
+  for (int i = 0; i < count; ++i) {
+    if (by_words && i % 4 == 0)
+      words[i / 4] = nearest_bytes(values + i, output_to_float((output_type)-1) < 0);
+    results[i] = by_words ? output_element(words, i) : output_from_float(values[i]);
+  }
 }
 
 // The same for one run. `room` features exist from `at` on, and that is at least one.

@@ -47,6 +47,8 @@ const std::vector<std::pair<family, std::vector<kernel_choice>>> families{
       {"convolution_reference"}}},
     {{"an f16 image", false, f16{}, f16{}, f16{}, bfyx{}, byxf{}, 1, 3, 24},
      {{"convolution_stem_matrix"}, {"convolution_stem"}}},
+    {{"an i8 image", false, i8{}, i8{}, u8{}, bfyx{}, byxf{}, 1, 3, 24, false, -128, true},
+     {{"convolution_stem_matrix"}}},
     {{"depthwise", false, f16{}, f16{}, f32{}, byxf{}, b_fs_yx_fsv4{}, 21, 1, 1, true, 0, false, 24},
      {{"convolution_depthwise_unchecked", 4}, {"convolution_depthwise"}}},
     {{"groups of two", false, i8{}, i8{}, i32{}, byxf{}, byxf{}, 5, 2, 2, false, -3},
@@ -160,7 +162,9 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
   const std::int64_t terms = integers ? 0 : element_count(weight_extents) / features;
   const auto roundings = static_cast<number>(terms + (kind.residual ? 3 : 0));
   const number error = roundings * 0x1p-23L * ((magnitude + 5) * (kind.residual ? factor : 1) + 3);
-  const epilogue fused = kind.residual ? scale(factor) | add(residual_tensor.tensor()) | relu() : epilogue();
+  const epilogue fused = kind.residual ? scale(std::vector(static_cast<std::size_t>(features), factor)) |
+                                             add(residual_tensor.tensor()) | relu()
+                                       : epilogue();
   if (choices.empty())
     kernel_trials(static_cast<int>(draw(random, 0, 999)))
         .check_each(operation_with(fused), from, values, to, exact, error);
@@ -198,7 +202,7 @@ TEST_CASE("the planner's own choice of convolution takes many windows") {
 }
 
 // Hidden, since with TENSLET_TEST_ALL_VARIANTS it builds about a thousand programs. It is meant for a GPU,
-// where TENSLET_TEST_FAMILY, from 0 to 21, lets the families run side by side.
+// where TENSLET_TEST_FAMILY, from 0 to 22, lets the families run side by side.
 TEST_CASE("every convolution kernel takes every family", "[.][thorough]") {
   std::vector<family> all = further_families;
   for (const auto& each : families) all.push_back(each.first);

@@ -18,6 +18,8 @@ namespace tenslet::detail {
 struct fusion_options {
   /// The planner vouches that every run in which a tensor operand is read is one aligned word.
   bool aligned_runs = false;
+  /// The planner vouches that runs go along the features, and start at a multiple of their length.
+  bool runs_of_features = false;
   /// The buffer of a tensor that the planner itself has put before the caller's.
   std::optional<buffer_id> first_tensor{};
 };
@@ -87,7 +89,11 @@ private:
     }
     add_member<kernel::index_t>("index_t", name, std::ssize(lists_));
     lists_.insert(lists_.end(), value.values().begin(), value.values().end());
-    return text("fused->lists[fused->", name, " + ", feature, ']');
+    if (!options_.runs_of_features) return text("fused->lists[fused->", name, " + ", feature, ']');
+    lists_.resize(static_cast<std::size_t>(round_up(std::ssize(lists_), 4)));
+    append(loads_, "float ", name, "[LONGEST_RUN];\nread_list(", name, ", count, fused->lists + fused->",
+           name, " + first.f);\n");
+    return text(name, "[lane]");
   }
 
   /// The expression for the integer value of an operand that `add_operand` has just added.

@@ -88,7 +88,8 @@ public:
   /// For a kernel that includes kernels/vendor/nvidia_squads.cl. Its local arrays may take
   /// `where.squad_local_bytes()`.
   launch_builder& squads(const target& where) {
-    append(launch_.options, " -DSQUAD_PTX=", where.takes(instruction_set::squads) ? 1 : 0);
+    const int is_taken = where.takes(instruction_set::squads) ? 1 : 0;
+    append(launch_.options, " -DSQUAD_PTX=", is_taken, " -DNEWER_PTX=", is_taken);
     launch_.local_limit = where.squad_local_bytes();
     return *this;
   }

@@ -9,7 +9,9 @@
 #define PATCH_PIXELS ((PATCH_HEIGHT * PATCH_WIDTH + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE)
 
 // Four operands. Those past the image's features are zeros.
-#if MATRIX
+#if MATRIX && INTEGER_SUMS
+typedef uint patch_pixel;
+#elif MATRIX
 typedef uint2 patch_pixel;
 #else
 typedef uint4 patch_pixel;

@@ -29,13 +29,16 @@ INLINE patch_pixel read_pixel(const global input_type* input, const view* input_
     nearest.f = feature;
     operands[feature] = operand_of(input[input_offset(*input_view, nearest)], zero_point);
   }
-#if MATRIX
+#if MATRIX && INTEGER_SUMS
+  const patch_pixel pixel = packed_word(operands, 0);
+#elif MATRIX
   const patch_pixel pixel = {packed_word(operands, 0), packed_word(operands, 1)};
 #else
   const patch_pixel pixel = {packed_word(operands, 0), packed_word(operands, 1), packed_word(operands, 2),
                              packed_word(operands, 3)};
 #endif
-  return pixel & -(uint)(nearest.x == at.x & nearest.y == at.y);
+  const uint absent = (uchar)absent_operand(zero_point) * 0x01010101u;
+  return nearest.x == at.x & nearest.y == at.y ? pixel : absent;
 }
 
 // Where in the patch the window of one of the tile's pixels starts.
@@ -61,7 +64,12 @@ INLINE void multiply_slice(seat me, sum_type sums[CELL_PIXELS][CELL_FEATURES],
     uint4 rows[ROWS_READ], weights[CELL_FEATURES];
 #pragma unroll
     for (int i = 0; i < ROWS_READ; ++i) {
-#if MATRIX
+#if MATRIX && INTEGER_SUMS
+      rows[i] = (uint4)(read_tap(window, tap, i, slice == SLICES - 1),
+                        read_tap(window, tap + 1, i, slice == SLICES - 1),
+                        read_tap(window, tap + 2, i, slice == SLICES - 1),
+                        read_tap(window, tap + 3, i, slice == SLICES - 1));
+#elif MATRIX
       rows[i] = (uint4)(read_tap(window, tap, i, slice == SLICES - 1),
                         read_tap(window, tap + 1, i, slice == SLICES - 1));
 #else

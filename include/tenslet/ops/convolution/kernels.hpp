@@ -43,7 +43,7 @@ struct convolution_stem_matrix : convolution_stem {
 
   static constexpr std::string_view refusal(const signature& tags) {
     if (const std::string_view reason = convolution_stem::refusal(tags); !reason.empty()) return reason;
-    return tags.input.bytes() != 2 ? "needs an input of 16 bits" : "";
+    return tags.input.bytes() > 2 ? "needs an input of 8 or 16 bits" : "";
   }
 
   static planning plan(const problem& task, const target& where);

@@ -179,7 +179,7 @@ struct convolution_task {
   /// becomes the epilogue's first step, which has 64 bits.
   void fuse(launch_builder& builder, plan& steps, bool aligned_operands = false) const {
     if (!what.has_wide_bias()) {
-      builder.fuse(whole, {.aligned_runs = aligned_operands});
+      builder.fuse(whole, {.aligned_runs = aligned_operands, .runs_of_features = aligned_operands});
       return;
     }
     const kept_tensor bias = keep_constant(steps, constant_buffer(1), *what.bias());

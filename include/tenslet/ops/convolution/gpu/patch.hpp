@@ -26,7 +26,6 @@ inline std::string_view refusal(const convolution_task& task, const device_info&
       task.input.extents.size() != 4) {
     return "needs a plain convolution of an image with at most 4 features";
   }
-  if (task.what.has_integer_sums()) return "needs weights that are floats";
   const std::int64_t patch_pixels =
       capped_product(geometry.y().span(most_tile_height), geometry.x().span(tile_width));
   if (geometry.taps() > most_taps || patch_pixels + spare_pixels > device.local_memory_bytes / 16)

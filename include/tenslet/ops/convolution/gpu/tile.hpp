@@ -9,7 +9,7 @@
 namespace tenslet::detail {
 
 struct product_tile_constants {
-  TENSLET_CONSTANTS(cell_pixels, cell_features, pixel_teams, feature_teams, chunk_used, ptx);
+  TENSLET_CONSTANTS(cell_pixels, cell_features, pixel_teams, feature_teams, chunk_used, ptx, newer_ptx);
 };
 
 /// A team of 32 items is 4 cells of pixels by 8 cells of features.
@@ -29,7 +29,8 @@ struct product_tile {
             .pixel_teams = pixel_teams,
             .feature_teams = feature_teams,
             .chunk_used = chunk_used,
-            .ptx = ptx};
+            .ptx = ptx,
+            .newer_ptx = ptx};
   }
 };
 
