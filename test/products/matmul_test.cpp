@@ -126,7 +126,10 @@ void check_product(std::mt19937& random, const product_family& kind, std::int64_
     line[last] = right_extents[last];
     const host_tensor bias = draw_values(f32{}, line),
                       residual = draw_values(kind.output, exact.sums.extents);
-    given.bias = upload(f32{}, bias);
+    // The sums start from a bias that is frozen, as a model's is. Any other is a step.
+    detail::bound_tensor row = upload(f32{}, bias).bound();
+    row.is_frozen = kind.is_aligned;
+    given.bias = row;
     fused = scale(0.5F) | add(upload(kind.output, residual)) | relu();
     reference::for_each_index(residual.extents, [&](const shape& at) {
       exact.sums[at] = std::max<number>((exact.sums[at] + bias[at]) / 2 + residual[at], 0);

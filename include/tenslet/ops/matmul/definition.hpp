@@ -28,13 +28,17 @@ namespace detail {
 
 class matmul_definition : public same_rank_definition {
 public:
-  /// `weights` is the right side, or empty if that is an input. The caller puts the bias in the epilogue.
+  /// `weights` is the right side, or empty if that is an input. Keeps the bias only if `takes_bias` accepts
+  /// it. The caller must put any other in the epilogue.
   matmul_definition(std::vector<bound_tensor> weights, matmul_parameters given);
+
+  /// Whether the sums can start from the bias: it is a row that never changes, beside weights of floats.
+  static bool takes_bias(const bound_tensor& weights, const matmul_parameters& given);
 
   std::string_view name() const override { return "matmul"; }
   std::string parameters() const override;
   std::size_t input_count() const override { return has_weights() ? 1 : 2; }
-  std::span<const bound_tensor> constants() const override { return weights_; }
+  std::span<const bound_tensor> constants() const override { return constants_; }
 
   status check(const problem& task) const override;
 
@@ -46,16 +50,18 @@ public:
   /// Whether both sides have 8 bits, and i32 holds every sum: it has room for 32768 products of 255 * 255.
   bool has_short_sums(const problem& task) const;
 
-  bool has_weights() const { return !weights_.empty(); }
+  bool has_weights() const { return !constants_.empty(); }
   const descriptor& right(const problem& task) const {
-    return has_weights() ? weights_[0].descriptor : task.inputs[1];
+    return has_weights() ? constants_[0].descriptor : task.inputs[1];
   }
+  const descriptor* bias() const { return constants_.size() > 1 ? &constants_[1].descriptor : nullptr; }
   /// The terms in each sum.
   std::int64_t depth(const shape& left) const { return left[left.size() - (given_.transpose_left ? 2 : 1)]; }
   const matmul_parameters& given() const { return given_; }
 
 private:
-  std::vector<bound_tensor> weights_;
+  /// The weights, and then the bias.
+  std::vector<bound_tensor> constants_;
   matmul_parameters given_;
 };
 

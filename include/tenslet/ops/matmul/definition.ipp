@@ -10,8 +10,18 @@ namespace tenslet::detail {
 
 TENSLET_INLINE matmul_definition::matmul_definition(std::vector<bound_tensor> weights,
                                                     matmul_parameters given)
-    : weights_(std::move(weights)), given_(std::move(given)) {
+    : constants_(std::move(weights)), given_(std::move(given)) {
+  if (has_weights() && takes_bias(constants_[0], given_)) constants_.push_back(*given_.bias->tensor());
   given_.bias.reset();
+}
+
+TENSLET_INLINE bool matmul_definition::takes_bias(const bound_tensor& weights,
+                                                  const matmul_parameters& given) {
+  const bound_tensor* bias = given.bias ? given.bias->tensor() : nullptr;
+  if (bias == nullptr || !bias->is_frozen || !is_float(weights.descriptor.type)) return false;
+  const axis column_axis = given.transpose_right ? axis::y : axis::x;
+  const std::int64_t columns = on_all_axes(weights.descriptor.extents, 1)[slot(column_axis)];
+  return bias->descriptor.extents == shape{1, 1, 1, columns} && !bias->descriptor.layout.is_blocked();
 }
 
 TENSLET_INLINE std::string matmul_definition::parameters() const {
@@ -33,7 +43,7 @@ TENSLET_INLINE status matmul_definition::check(const problem& task) const {
 
 TENSLET_INLINE shape matmul_definition::output_shape(std::span<const shape> inputs) const {
   require_input_count(inputs, input_count());
-  const shape &left = inputs[0], &right = has_weights() ? weights_[0].descriptor.extents : inputs[1];
+  const shape &left = inputs[0], &right = has_weights() ? constants_[0].descriptor.extents : inputs[1];
   if (left.size() < 2 || right.size() < 2) fail("the sides ", left, " and ", right, " must be matrices");
   const std::size_t rank = left.size(), last = right.size() - 1;
   const std::int64_t right_depth = right[given_.transpose_right ? last : last - 1];

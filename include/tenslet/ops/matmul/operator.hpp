@@ -28,8 +28,10 @@ inline auto matmul(const matmul_parameters& parameters = {}, const epilogue& fus
 /// `output_shape`.
 template <detail::weights_source Weights>
 auto matmul(const Weights& weights, const matmul_parameters& parameters = {}, const epilogue& fused = {}) {
-  return operation<detail::matmul_operator>({{detail::bound_weights(weights)}, parameters},
-                                            detail::with_bias(parameters, fused));
+  const detail::bound_tensor bound = detail::bound_weights(weights);
+  const bool keeps_bias = detail::matmul_definition::takes_bias(bound, parameters);
+  return operation<detail::matmul_operator>({{bound}, parameters},
+                                            keeps_bias ? fused : detail::with_bias(parameters, fused));
 }
 
 }  // namespace tenslet

@@ -91,15 +91,17 @@ struct matmul_task {
                               : kept_tensor{input_buffer(1), right};
   }
 
-  /// A launch with the options and the epilogue that every kernel needs.
+  /// A launch with the options and the epilogue that every kernel needs. The bias is its first step.
   launch_builder launch(plan& steps, const target& where, const kept_tensor& side) const {
     launch_builder builder(steps, where);
     builder.declare("right", {side.tensor.type, side.tensor.layout})
         .constants(matmul_constants{.left_depth_axis = static_cast<int>(left_depth_axis),
                                     .right_depth_axis = static_cast<int>(right_depth_axis)})
-        .constants(convolution_sum_constants{.integer_sums = has_integer_sums()})
-        .fuse(whole);
-    return builder;
+        .constants(convolution_sum_constants{.integer_sums = has_integer_sums()});
+    if (what.bias() == nullptr) return builder.fuse(whole);
+    problem biased = whole;
+    biased.fused = add(bound_tensor{*what.bias()}) | whole.fused;
+    return builder.fuse(biased, {.first_tensor = constant_buffer(1)});
   }
 
   kernel::matmul_tensors argument(const kept_tensor& side) const {

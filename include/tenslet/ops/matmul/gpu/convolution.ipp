@@ -94,9 +94,11 @@ TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const targ
   const std::optional<epilogue> fused = renamed(task.fused, rank);
   if (!fused) return decline("needs an epilogue of scalars, and of tensors without blocks or further axes");
 
-  const request call = convolve(renamed(what.right(task), names_for_weights(given.transpose_right), rank),
-                                {.input_zero_point = given.left_zero_point}, *fused)
-                           .request();
+  convolution_parameters parameters{.input_zero_point = given.left_zero_point};
+  if (what.bias() != nullptr)
+    parameters.bias = bound_tensor{renamed(*what.bias(), names_for_rows(rank), rank)};
+  const descriptor weights = renamed(what.right(task), names_for_weights(given.transpose_right), rank);
+  const request call = convolve(weights, parameters, *fused).request();
   const problem convolution =
       call.on({renamed(task.input(), names_for_rows(rank, given.transpose_left), rank)},
               {renamed(task.output(), names_for_rows(rank), rank)});
