@@ -112,7 +112,9 @@ void report(const job& work, const any_tensor& output, double time) {
 void convert_image(const options& asked) {
   examples::require_distinct({asked.input}, {asked.preview, asked.npy});
   const auto [width, height] = asked.size;
-  const tensor<f16, bfyx> output(context(), {1, 3, height, width});
+  const context device;
+  if (!asked.cache.empty()) device.use_disk_cache(asked.cache);
+  const tensor<f16, bfyx> output(device, {1, 3, height, width});
   const job work = asked.nv12 ? from_frame(asked, output) : from_photo(asked, output);
   const double time = microseconds(work, output);
 

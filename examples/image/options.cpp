@@ -8,6 +8,8 @@
 #include <regex>
 #include <stdexcept>
 
+#include "common/command_line.hpp"
+
 namespace image_example {
 namespace {
 
@@ -23,16 +25,7 @@ dimensions parse_dimensions(const std::string& flag, const std::string& typed) {
                            ", not '" + typed + "'");
 }
 
-void check_colour(const std::string& flag, const std::vector<float>& colour) {
-  if (colour.size() != 3 || !std::ranges::all_of(colour, [](float value) { return std::isfinite(value); })) {
-    throw std::runtime_error(flag + " takes one finite number, or three as R,G,B, with a point for decimals");
-  }
-}
-
 void check_numbers(const options& asked) {
-  check_colour("--mean", asked.mean);
-  check_colour("--std", asked.deviation);
-  check_colour("--fill", asked.fill);
   if (!std::ranges::all_of(asked.deviation, [](float value) { return std::isnormal(value); })) {
     throw std::runtime_error("--std cannot be zero: values are divided by it");
   }
@@ -88,6 +81,7 @@ std::optional<options> parse_options(int count, char** arguments) {
       app.add_option("--preview", asked.preview, "Write the tensor as a picture, mean and std undone")
           ->type_name("FILE.png");
   app.add_flag("--explain", asked.explain, "Print how the kernel was chosen");
+  examples::add_cache_options(app, asked.cache);
 
   try {
     app.parse(count, arguments);
@@ -98,9 +92,9 @@ std::optional<options> parse_options(int count, char** arguments) {
   if (*photo && asked.input.empty()) throw std::runtime_error("the photo's name is empty");
   asked.size = parse_dimensions("--size", size);
   if (*nv12) asked.nv12 = parse_dimensions("--nv12", frame_size);
-  for (std::vector<float>* colour : {&asked.mean, &asked.deviation, &asked.fill}) {
-    if (colour->size() == 1) *colour = std::vector(3, colour->front());
-  }
+  asked.mean = examples::colour_of("--mean", asked.mean);
+  asked.deviation = examples::colour_of("--std", asked.deviation);
+  asked.fill = examples::colour_of("--fill", asked.fill);
   check_numbers(asked);
   check_named(*npy, asked.npy);
   check_named(*preview, asked.preview);

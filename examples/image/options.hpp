@@ -36,6 +36,8 @@ struct options {
   std::string npy;
   std::string preview;
   bool explain = false;
+  /// Empty for none.
+  std::string cache;
 };
 
 /// Returns nothing if it has printed the help. A mistake throws a one-line std::runtime_error.

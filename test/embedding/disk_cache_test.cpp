@@ -49,6 +49,21 @@ TEST_CASE("child: cache", "[.]") {
   work_with_cache(folder);
 }
 
+TEST_CASE("on PoCL an entry holds what the first launch compiled, even if the queue was finished before") {
+  const scratch_folder folder;
+  const context owner;
+  const bool is_pocl = detail::is_pocl(owner.device().info);
+  owner.use_disk_cache(folder / "");
+  const image input = ramp_image(owner, {40}), output(owner, {40});
+  const prepared call = prepare(reorder({}, scale(2)), input, output);
+  owner.finish();
+  CHECK(folder.entries() == (is_pocl ? 0 : 1));
+  call(input, output);
+  owner.finish();
+  // PoCL names the code for a size of group after that size, and after the offset of 0.
+  if (is_pocl) CHECK(folder.read(only_entry(folder)).find("-1-1-goffs0") != std::string::npos);
+}
+
 TEST_CASE("a damaged entry is built again, and mended") {
   const scratch_folder folder;
   work_with_cache(folder / "");

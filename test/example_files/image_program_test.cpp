@@ -15,11 +15,14 @@ namespace {
 class image_program : public scratch_folder {
 public:
   /// Runs it in the folder; its output goes to the files `out` and `err`.
-  bool succeeds(const std::string& arguments) const {
+  bool succeeds(const std::string& arguments) const { return succeeds_with("", "--no-cache " + arguments); }
+
+  /// `environment` is "NAME=value ...".
+  bool succeeds_with(const std::string& environment, const std::string& arguments) const {
     const std::filesystem::path program =
         std::filesystem::read_symlink("/proc/self/exe").replace_filename("tenslet-image");
-    const std::string command =
-        "cd '" + (*this / "").string() + "' && '" + program.string() + "' " + arguments + " >out 2>err";
+    const std::string command = "cd '" + (*this / "").string() + "' && " + environment + " '" +
+                                program.string() + "' " + arguments + " >out 2>err";
     return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor): the test wrote it.
   }
 
@@ -113,4 +116,13 @@ TEST_CASE("tenslet-image writes no preview if the tensor's file fails") {
   }
   CHECK(program.read("old.png") == "old");
   CHECK(program.entries() == 3);  // With `out` and `err`.
+}
+
+TEST_CASE("tenslet-image keeps its kernels among the user's caches, unless it is told not to", "[long]") {
+  const image_program program;
+  const std::string home = "XDG_CACHE_HOME= HOME=\"$PWD\"";
+  REQUIRE(program.succeeds_with(home, "--size 4x4 --no-cache"));
+  CHECK_FALSE(std::filesystem::exists(program / ".cache/tenslet"));
+  REQUIRE(program.succeeds_with(home, "--size 4x4"));
+  CHECK_FALSE(std::filesystem::is_empty(program / ".cache/tenslet"));
 }

@@ -23,7 +23,10 @@ TENSLET_INLINE cl_command_queue context::queue() const { return engine().queue()
 
 TENSLET_INLINE cl_context context::get() const { return engine().queue().context(); }
 
-TENSLET_INLINE void context::finish() const { detail::check(clFinish(queue()), "clFinish"); }
+TENSLET_INLINE void context::finish() const {
+  detail::check(clFinish(queue()), "clFinish");
+  engine().programs().save_complete();
+}
 
 TENSLET_INLINE build_statistics context::statistics() const { return engine().statistics(); }
 

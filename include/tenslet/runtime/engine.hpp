@@ -43,6 +43,15 @@ public:
   template <class DeviceOrQueue>
   explicit engine(const DeviceOrQueue& where) : queue_(where), programs_(queue_.context(), queue_.device()) {}
 
+  ~engine() {
+    if (process_is_exiting || !programs_.has_unsaved()) return;
+    queue_.finish_if_owned();
+    try {
+      programs_.save_complete(true);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the cache only saves time.
+    }
+  }
+
   const command_queue& queue() const { return queue_; }
   const device_info& info() const { return queue_.device().info; }
   program_cache& programs() { return programs_; }
@@ -71,6 +80,7 @@ public:
   }
 
   build_statistics statistics() {
+    programs_.save_complete();
     build_statistics all = programs_.statistics();
     const std::lock_guard lock(mutex_);
     all.geometry_fallbacks = geometry_fallbacks_;

@@ -46,7 +46,7 @@ public:
   /// If `refusal()` has a reason afterwards, the device cannot run the plan.
   executable(const command_queue& queue, program_cache& programs, const plan& steps,
              const refused_launches& refused, scratch_pool& scratch, std::span<const bound_tensor> constants)
-      : queue_(queue) {
+      : queue_(queue), programs_(programs) {
     for (const launch& each : steps.launches) {
       if (each.groups == 0) continue;
       stages_.push_back({.kernel = programs.kernel(entry_name(each), each.source, each.options),
@@ -184,6 +184,8 @@ private:
     for (const auto& [position, id] : each.call_arguments) {
       set(each, position, sizeof(cl_mem), &buffers[static_cast<std::size_t>(id.kind)][id.number]);
     }
+    std::unique_lock<std::mutex> first;
+    if (each.compiles_at_launch) first = programs_.begin_first_launch(each.kernel.get());
     cl_event done = nullptr;
     const cl_int code = clEnqueueNDRangeKernel(queue_.get(), each.kernel.get(), 1, nullptr, &each.global_size,
                                                &each.group_size, static_cast<cl_uint>(after.size()),
@@ -220,6 +222,7 @@ private:
   }
 
   const command_queue& queue_;
+  program_cache& programs_;
   std::vector<stage> stages_;
   std::vector<std::shared_ptr<const buffer>> own_buffers_;
   objection refusal_;

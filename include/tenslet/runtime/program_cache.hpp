@@ -1,6 +1,7 @@
 // Builds each program once for a context.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <map>
@@ -9,12 +10,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tenslet/plan/candidate.hpp>
 #include <tenslet/plan/program_text.hpp>
 #include <tenslet/runtime/build_statistics.hpp>
 #include <tenslet/runtime/device.hpp>
 #include <tenslet/runtime/disk_cache.hpp>
+#include <tenslet/runtime/first_launches.hpp>
 #include <tenslet/runtime/nvidia_binary.hpp>
 #include <tenslet/runtime/opencl.hpp>
 
@@ -54,9 +57,53 @@ public:
       if (!may_pass(failure.code())) found.failure = failure;
       throw;
     }
-    if (is_new && store && !store->save(key, binary_of(found.program.get()))) ++not_saved_;
+    if (is_new && store) {
+      unsaved_program built{found.program.get(), store, key};
+      if (is_pocl(device_.info)) {
+        const std::lock_guard lock(saving_);
+        unsaved_.push_back(std::move(built));
+      } else {
+        save(built);
+      }
+    }
     if (!watching_exit_.exchange(true)) watch_for_exit();
     return made;
+  }
+
+  /// PoCL adds to a program's binary at a kernel's first launch, but only until the binary is asked for. So
+  /// there, programs are saved later, and never while it compiles: hold the lock until the launch is counted.
+  std::unique_lock<std::mutex> begin_first_launch(cl_kernel kernel) {
+    std::unique_lock lock(saving_);
+    if (unsaved_.empty()) return lock;
+    auto* const program = query<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+    for (unsaved_program& each : unsaved_) each.has_run = each.has_run || each.program == program;
+    return lock;
+  }
+
+  /// Saves those of them that have run or, with `all`, every one. Does nothing while a first launch is
+  /// pending.
+  void save_complete(bool all = false) {
+    const auto is_due = [&](const unsaved_program& each) { return all || each.has_run; };
+    const std::lock_guard lock(saving_);
+    // The driver reports the end of a launch a moment after the queue has finished.
+    if (std::ranges::none_of(unsaved_, is_due) || !await_first_launches(std::chrono::milliseconds(50)))
+      return;
+    for (unsaved_program& each : std::exchange(unsaved_, {})) {
+      if (!is_due(each)) {
+        unsaved_.push_back(std::move(each));
+        continue;
+      }
+      try {
+        save(each);
+      } catch (const opencl_error&) {
+        ++not_saved_;
+      }
+    }
+  }
+
+  bool has_unsaved() {
+    const std::lock_guard lock(saving_);
+    return !unsaved_.empty();
   }
 
   bool builds(instruction_set wanted) override { return trial_refusal(wanted).empty(); }
@@ -103,6 +150,17 @@ private:
     handle<cl_program> program;
     std::optional<build_error> failure;
   };
+
+  struct unsaved_program {
+    cl_program program;
+    std::shared_ptr<const binary_store> store;
+    std::string key;
+    bool has_run = false;
+  };
+
+  void save(const unsaved_program& built) {
+    if (!built.store->save(built.key, binary_of(built.program))) ++not_saved_;
+  }
 
   /// Whether the code tells of the moment rather than of the program.
   static bool may_pass(cl_int code) {
@@ -188,6 +246,8 @@ private:
   std::map<std::string, entry> programs_;
   std::shared_ptr<const binary_store> store_;
   std::map<instruction_set, std::string> trials_;
+  std::mutex saving_;
+  std::vector<unsaved_program> unsaved_;
   std::atomic<std::int64_t> built_ = 0, loaded_ = 0, not_saved_ = 0, refused_trials_ = 0;
   std::atomic<bool> watching_exit_ = false;
 };

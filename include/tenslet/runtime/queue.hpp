@@ -72,7 +72,9 @@ public:
   command_queue& operator=(const command_queue&) = delete;
 
   /// Nobody else can wait for a queue of tenslet's own, and drivers crash if work is in flight at exit.
-  ~command_queue() {
+  ~command_queue() { finish_if_owned(); }
+
+  void finish_if_owned() const {
     if (owned_ && !process_is_exiting) clFinish(get());
   }
 
