@@ -24,8 +24,6 @@ onnx_tensor converted(const any_tensor& source, const epilogue& steps, const mod
 }
 
 void check_scale(const photo_options& options) {
-  if (options.mean.size() == 2 || options.deviation.size() == 2)
-    fail("--mean and --std take one number, or three as R,G,B, with a point for decimals");
   const auto is_mean = [](float value) { return value >= 0 && value <= 1; };
   const auto is_deviation = [](float value) { return value > 0 && value <= 1; };
   if (std::ranges::all_of(options.mean, is_mean) && std::ranges::all_of(options.deviation, is_deviation))

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "classes.hpp"
+#include "common/command_line.hpp"
 #include "common/output_file.hpp"
 #include "inputs.hpp"
 #include "progress_bar.hpp"
@@ -21,7 +22,7 @@ struct arguments {
   std::int64_t batch = 0;
   std::size_t top = 0;
   photo_options preprocessing;
-  bool half = false, plan = false, times = false;
+  bool half = false, padding = false, plan = false, times = false;
 };
 
 void declare(CLI::App& command, arguments& given) {
@@ -57,18 +58,22 @@ void declare(CLI::App& command, arguments& given) {
   command.add_flag("--plan", given.plan, "Prints each node's kernel, layouts and halos");
   command.add_option("--dot", given.dot, "Writes the plan as a Graphviz file");
   command.add_flag("--times", given.times, "Prints the time of each node, and of a whole run");
-  command.add_option("--cache", given.cache, "A folder that keeps built kernels from one start to the next");
+  add_cache_options(command, given.cache);
   command.add_option("--without", given.passes_off, "Passes to switch off")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember({"fusion", "layouts", "padding", "in-place", "reuse"}));
+  command.add_flag("--padding", given.padding,
+                   "Switches the padding pass on where it is off by default: on a GPU");
 }
 
 tenslet::model_options options_of(const arguments& given) {
   const auto is_on = [&](const char* pass) { return std::ranges::count(given.passes_off, pass) == 0; };
   tenslet::model_options options{
       .precision = given.half ? tenslet::precision::f16 : tenslet::precision::declared,
-      .passes = {is_on("fusion"), is_on("layouts"), is_on("padding"), is_on("in-place"), is_on("reuse")}};
+      .passes = {is_on("fusion"), is_on("layouts"), {}, is_on("in-place"), is_on("reuse")}};
+  if (given.padding && !is_on("padding")) fail("--padding contradicts --without padding");
+  if (given.padding || !is_on("padding")) options.passes.padding = given.padding;
   if (!given.layout.empty()) options.passes.layout = tenslet::layout_named(given.layout);
   return options;
 }
@@ -183,6 +188,8 @@ int main(int count, char** words) {
     } catch (const CLI::Success& help) {
       return command.exit(help);
     }
+    given.preprocessing.mean = colour_of("--mean", given.preprocessing.mean);
+    given.preprocessing.deviation = colour_of("--std", given.preprocessing.deviation);
     run(given);
     return 0;
   } catch (const std::exception& problem) {

@@ -137,7 +137,7 @@ TEST_CASE("a part that would start inside a block is copied") {
 
 TEST_CASE("memory is reused up to 1.3 times what is alive together, and halos stay zero") {
   for (const device_info& device : {a_cpu, a_gpu}) {
-    const network made = detail::run_passes(network_of(residual_network(32)), device, {});
+    const network made = detail::run_passes(network_of(residual_network(32)), device, {.padding = true});
     CHECK(replay(made).faults == 0);
     CHECK(10 * detail::arena_bytes(made) <= 13 * detail::live_bytes(made));
     CHECK(std::ranges::count(work_of(made), "clear_halo") == 0);
@@ -151,13 +151,18 @@ TEST_CASE("memory is reused up to 1.3 times what is alive together, and halos st
   }
 }
 
+TEST_CASE("a GPU gets no halos unless they are asked for") {
+  const network made = detail::run_passes(network_of(residual_network(32)), a_gpu, {});
+  CHECK(std::ranges::none_of(made.values, [](const auto& each) { return each.tensor.spacing.zero_padding; }));
+}
+
 TEST_CASE("a halo for which there is no room apart is cleared, or on a GPU given up") {
   graph net;
   value last = net.input("x", {f32{}, byxf{}, {1, 8, 12, 12}});
   for (const std::int64_t window : {1, 3, 5, 7, 3, 1}) last = convolved(net, last, 8, window);
   net.output("y", last);
   const network on_cpu = detail::run_passes(network_of(net), a_cpu, {}),
-                on_gpu = detail::run_passes(network_of(net), a_gpu, {});
+                on_gpu = detail::run_passes(network_of(net), a_gpu, {.padding = true});
   CHECK(std::ranges::count(work_of(on_cpu), "clear_halo") > 0);
   CHECK(work_of(on_gpu) == lines(6, "convolution"));
   CHECK(replay(on_cpu).faults == 0);
@@ -181,7 +186,7 @@ TEST_CASE("no value is overwritten while it is alive, in small arenas or among h
     for (const value& each : made) net.output("y", net.add(softmax(), each));
     device_info device = round % 2 == 0 ? a_cpu : a_gpu;
     if (round % 4 >= 2) device.maximum_buffer_bytes = 2048;
-    const network planned = detail::run_passes(network_of(net), device, {});
+    const network planned = detail::run_passes(network_of(net), device, {.padding = true});
     CHECK(replay(planned).faults == 0);
     CHECK(std::ranges::max(planned.arenas) <= device.maximum_buffer_bytes);
   }

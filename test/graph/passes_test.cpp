@@ -50,13 +50,18 @@ TEST_CASE("activations, scales, residual adds and quantization fuse into their p
   }
 }
 
-TEST_CASE("the i32 sums of an 8-bit convolution fuse with their requantization, but 8-bit results stay") {
+TEST_CASE(
+    "the i32 sums of an 8-bit convolution fuse with their requantization, and with a reader that goes on in "
+    "floats") {
   graph net;
   const value x = net.input("x", planar({1, 8, 6, 6}, u8{}));
   const value sums = net.add(convolve(planar({8, 8, 1, 1}, i8{})), x, {.type = i32{}});
   const value narrow = net.add(quantize(300.0F), sums, {.type = u8{}});
-  net.output("y", net.add(dequantize(300.0F), narrow, {.type = f32{}}));
-  CHECK(work_of(fused(net)) == lines{"convolution | quantize", "reorder | dequantize"});
+  graph exact = net;
+  net.output("y", net.add(dequantize(0.3F), narrow, {.type = f32{}}));
+  CHECK(work_of(fused(net)) == lines{"convolution | quantize | as_integer | dequantize"});
+  exact.output("y", exact.add(dequantize(300.0F), narrow, {.type = f32{}}));
+  CHECK(work_of(fused(exact)) == lines{"convolution | quantize", "reorder | dequantize"});
 }
 
 TEST_CASE("a float between two integer types goes only if it holds every input") {

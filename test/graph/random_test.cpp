@@ -92,7 +92,7 @@ private:
     const flow& x = source();
     const bool is_large = x.runs[0].largest_magnitude() > 8 || x.runs[1].largest_magnitude() > 8;
     const bool is_long = element_count(x.handle.extents()) > 1500;
-    const std::int64_t kind = draw(random_, 0, 9);
+    const std::int64_t kind = draw(random_, 0, 12);
     if (is_large) {
       keep_by_element(net_.add(clamp(-2, 3), x.handle), [&](std::size_t run, const shape& at) {
         return std::clamp<number>(x.runs[run][at], -2, 3);
@@ -110,6 +110,8 @@ private:
       keep(net_.add(pool<maximum>(given), x.handle), [&](std::size_t run) {
         return reference::pool(pooling::maximum, given, x.runs[run], type_).values;
       });
+    } else if (kind >= 10) {
+      add_renaming(x, kind == 10);
     } else {
       add_concats(x, draw(random_, 0, 3) == 0 ? 2 : 1);
     }
@@ -147,6 +149,22 @@ private:
     });
   }
 
+  void add_renaming(const flow& x, bool reshapes) {
+    const std::size_t first = random_() % 4, second = (first + 1 + random_() % 3) % 4;
+    shape extents = x.handle.extents(), order{0, 1, 2, 3};
+    if (reshapes) {
+      const std::int64_t factor = extents[first] % 2 == 0 ? 2 : extents[first];
+      extents[first] /= factor, extents[second] *= factor;
+      return keep(net_.add(reshape(extents), x.handle),
+                  [&](std::size_t run) { return host_tensor(extents, x.runs[run].values); });
+    }
+    std::swap(order[first], order[second]);
+    keep_by_element(net_.add(permute(order), x.handle), [&](std::size_t run, shape at) {
+      std::swap(at[first], at[second]);
+      return x.runs[run][at];
+    });
+  }
+
   /// Sometimes a second concat joins the same parts and one more, as in a DenseNet.
   void add_concats(const flow& x, std::size_t axis) {
     std::vector<const flow*> parts{&x, &partner(x, axis)};
@@ -177,7 +195,7 @@ private:
   std::vector<const flow*> results_;
 };
 
-const std::array<compile_options, 7> each_pass_off{{{},
+const std::array<compile_options, 7> each_pass_off{{{.padding = true},
                                                     {.fusion = false},
                                                     {.layouts = false},
                                                     {.padding = false},

@@ -53,7 +53,8 @@ public:
 
   /// Returns the exit status.
   int run(const std::string& arguments = "--input x.pb") const {
-    return shell("'" ONNX_PROGRAM "' >printed 2>errors model.onnx --output-dir results " + arguments);
+    return shell("'" ONNX_PROGRAM "' >printed 2>errors model.onnx --no-cache --output-dir results " +
+                 arguments);
   }
 
   std::string refusal(const std::string& arguments = "--input x.pb") const {
@@ -156,9 +157,9 @@ TEST_CASE("wrong inputs and options get one line too") {
       {"--input x.pb --layout nchw", "nchw"},
       {"--photo x.pb", "a photo needs a model"},
       {"--photo x.pb --mean 123.675,116.28,103.53 --std 58.4,57.1,57.4", "on the scale of 0 to 1"},
-      {"--photo x.pb --mean 0,5", "one number, or three"},
+      {"--photo x.pb --mean 0,5", "one finite number, or three"},
       {"--photo x.pb --mean 127.5", "on the scale of 0 to 1"},
-      {"--photo x.pb --mean nan,0,0", "on the scale of 0 to 1"},
+      {"--photo x.pb --mean nan,0,0", "one finite number, or three"},
       {"--input x.pb --top 1 --labels three.txt", "three.txt has 3 labels, but the model has 2 classes"},
       {"--input x.pb --top 1 --labels empty.txt", "empty.txt has 0 labels"},
       {"--input x.pb --dot ./model.onnx", "would replace model.onnx"},

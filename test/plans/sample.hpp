@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include <tenslet/ops/excite/operator.hpp>
 #include <tenslet/tenslet.hpp>
 
 #include "support/dice.hpp"
@@ -41,9 +42,9 @@ class sampler {
 public:
   explicit sampler(unsigned seed) : random_(seed) {}
 
-  static constexpr std::array operators{"copy",       "arrange",     "pool",       "resample",
-                                        "preprocess", "convolution", "matmul",     "attention",
-                                        "lookup",     "rows",        "elementwise"};
+  static constexpr std::array operators{"copy",       "arrange",     "pool",        "resample",
+                                        "preprocess", "convolution", "matmul",      "attention",
+                                        "lookup",     "rows",        "elementwise", "excite"};
 
   sample draw(std::string_view name) {
     const descriptor input = any_input();
@@ -55,6 +56,7 @@ public:
     if (name == "elementwise") return any_elementwise(input);
     if (name == "matmul") return any_product(input);
     if (name == "attention") return any_attention(input);
+    if (name == "excite") return any_excite();
     if (name == "lookup") return any_lookup(input);
     return name == "preprocess" ? any_preprocess() : any_convolution(input);
   }
@@ -251,6 +253,16 @@ private:
     if (random_.one_in(2)) mask.extents[rank - 2] = mask.extents[rank - 1];
     if (random_.one_in(2)) made.inputs.push_back(mask);
     return made;
+  }
+
+  sample any_excite() {
+    const auto type = random_.pick<data_type>({f32(), f16(), bf16()});
+    const std::int64_t features = 8 * random_.extent(1, 150), hidden = random_.extent(1, 200);
+    const descriptor input{
+        type, random_.pick<layout>({byxf(), bfyx()}), {2, features, random_.extent(1, 60), 7}};
+    return with_output(detail::excite({{{type, bfyx(), {hidden, features, 1, 1}}}}, 1,
+                                      {{{type, bfyx(), {features, hidden, 1, 1}}}}, any_epilogue()),
+                       input);
   }
 
   sample any_lookup(const descriptor& input) {

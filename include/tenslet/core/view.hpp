@@ -31,9 +31,6 @@ byte_range bytes_touched(const descriptor& tensor, std::int64_t start);
 bool may_overlap(const descriptor& first, std::int64_t first_start, const descriptor& second,
                  std::int64_t second_start);
 
-/// True if the elements are one run in logical order, as they are in byxf too when y and x are 1.
-bool is_row_major(const descriptor& tensor);
-
 }  // namespace detail
 }  // namespace tenslet
 

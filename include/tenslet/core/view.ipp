@@ -68,15 +68,4 @@ TENSLET_INLINE bool may_overlap(const descriptor& first, std::int64_t first_star
   return !apart;
 }
 
-TENSLET_INLINE bool is_row_major(const descriptor& tensor) {
-  if (tensor.layout.is_blocked()) return false;
-  const addressing actual(tensor),
-      planar({tensor.type, planar_layout(tensor.extents.size()), tensor.extents});
-  for (const axis which : tensor_axes) {
-    if (actual[which].padded() != planar[which].extent) return false;
-    if (planar[which].extent > 1 && actual[which].stride != planar[which].stride) return false;
-  }
-  return true;
-}
-
 }  // namespace tenslet::detail

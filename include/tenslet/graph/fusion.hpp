@@ -87,15 +87,17 @@ private:
     fused.call.fused = std::move(chain);
     fused.operands.insert(fused.operands.end(), map.operands.begin(), map.operands.end());
     fused.outputs = map.outputs;
-    append(fused.name, " + ", map.name);
+    if (!fused.name.ends_with(map.name)) append(fused.name, " + ", map.name);
     map = std::move(fused);
   }
 
-  /// The step that stands for a node's store of integers, if that can saturate.
+  /// The step that stands for a node's store of integers, if that can round or saturate.
   epilogue saturation(const node& host) const {
     const std::optional<integer_range> room = range_of(net_.tensor(host.outputs[0]).type);
-    if (!room || room->holds(*problem_of(net_, host).stored_integers())) return {};
-    return clamp(room->lowest, room->highest);
+    if (!room) return {};
+    const std::optional<integer_range> results = problem_of(net_, host).stored_integers();
+    if (!results) return one_step("as_integer", {room->lowest, room->highest});
+    return room->holds(*results) ? epilogue() : clamp(room->lowest, room->highest);
   }
 
   /// Whether fusion may drop the value between a producer and `reader`. Storing it must change nothing but a
@@ -103,17 +105,31 @@ private:
   /// must a boolean that is made of other numbers.
   bool can_vanish(value_id id, const node& reader) const {
     const graph_value& middle = net_.values[id];
-    if (!middle.is_inner() || uses_[id] != 1 || middle.rounded) return false;
+    if (!middle.is_inner() || uses_[id] != 1) return false;
     const node& producer = net_.nodes[producers_[id]];
     const data_type type = middle.tensor.type;
+    // A step that gives fractions rounds its input to f32 as well.
+    if (middle.rounded && (type != data_type::f32 || !starts_with_fractions(reader))) return false;
     if (!is_float(type)) {
       const problem task = problem_of(net_, producer);
       const std::optional<integer_range> results = task.stored_integers();
       if (type == data_type::boolean) return results && range_of(type)->holds(*results);
-      return results && (type != data_type::i64 || task.leading_integer_steps().largest < 0x1p63);
+      if (!results) return size_of(type) == 1 && is_requantized(task, reader);
+      return type != data_type::i64 || task.leading_integer_steps().largest < 0x1p63;
     }
     return type == data_type::f32 || type == net_.tensor(reader.outputs[0]).type ||
            type == net_.tensor(producer.inputs[0]).type;
+  }
+
+  static bool starts_with_fractions(const node& reader) {
+    const std::vector<step>& steps = reader.call.fused.steps();
+    return reader.is_map() && !steps.empty() && !range_after(steps[0], {0, 0});
+  }
+
+  /// Whether the producer's store rounds what an epilogue gives, and the reader goes on in floats.
+  bool is_requantized(const problem& task, const node& reader) const {
+    return !task.fused.empty() && reader.is_map() && is_float(net_.tensor(reader.outputs[0]).type) &&
+           (reader.call.fused.empty() || starts_with_fractions(reader));
   }
 
   bool has_host(value_id id, const node& reader) const {

@@ -1,4 +1,4 @@
-// Makes concat, crop and reshape cost nothing, by laying one value inside another.
+// Makes concat, crop, permute and reshape cost nothing, by laying one value inside another.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 
 #include <tenslet/core/view.hpp>
 #include <tenslet/graph/padding.hpp>
+#include <tenslet/graph/renaming.hpp>
 
 namespace tenslet::detail {
 
@@ -18,7 +19,7 @@ class in_place_planner {
 public:
   explicit in_place_planner(network net) : net_(std::move(net)), boxes_(net_.values.size()) {}
 
-  network run() && {
+  network run(bool keeps_layouts) && {
     for (node& each : std::exchange(net_.nodes, {})) {
       if (each.call.fused.empty() && (nest_crop(each) || nest_concat(each))) continue;
       net_.nodes.push_back(std::move(each));
@@ -26,24 +27,10 @@ public:
     const std::vector<value_id> order = outermost_first();
     for (auto id = order.rbegin(); id != order.rend(); ++id) pass_halo_outward(*id);
     for (const value_id id : order) describe_as_view(id);
-
-    std::vector<node> nodes = std::exchange(net_.nodes, {});
-    for (node& each : nodes) {
-      if (!each.traits().is_reshape || !share_reshape(each)) net_.nodes.push_back(std::move(each));
-    }
-    for (value_id id = 0; id < net_.values.size(); ++id) {
-      if (net_.values[id].parent != no_index) net_.values[id].parent = root_of(id);
-    }
-    return std::move(net_);
+    return renaming_remover(std::move(net_), std::move(boxes_), keeps_layouts).run();
   }
 
 private:
-  /// Where a value lies inside another.
-  struct box {
-    value_id outer = no_index;
-    shape begin{};
-  };
-
   /// A concat that has been nested.
   struct joint {
     value_id whole = no_index;
@@ -152,28 +139,6 @@ private:
     value.parent = net_.root(whole);
   }
 
-  bool share_reshape(const node& reshape) {
-    const value_id from = reshape.inputs[0], to = reshape.outputs[0];
-    if (!reshape.call.fused.empty() || net_.tensor(from).type != net_.tensor(to).type) return false;
-    for (const value_id id : {from, to}) {
-      if (!is_row_major(net_.tensor(id)) || net_.tensor(id).spacing.offset != 0 ||
-          boxes_[id].outer != no_index)
-        return false;
-    }
-    const value_id source = root_of(from);
-    if (net_.values[to].is_inner()) {
-      net_.values[to].parent = source;
-    } else if (net_.values[source].is_inner()) {
-      net_.values[source].parent = to;
-    }
-    return root_of(from) == root_of(to);
-  }
-
-  value_id root_of(value_id id) const {
-    while (net_.values[id].parent != no_index) id = net_.values[id].parent;
-    return id;
-  }
-
   network net_;
   std::vector<box> boxes_;
   /// For each value, the latest concat that begins with it.
@@ -181,7 +146,9 @@ private:
 };
 
 /// After this pass a value can have several writers, each through its own view. So it must follow every pass
-/// that looks for the one producer of a value.
-inline network place_in_place(network net) { return in_place_planner(std::move(net)).run(); }
+/// that looks for the one producer of a value. With `keeps_layouts`, no node sees its axes in another order.
+inline network place_in_place(network net, bool keeps_layouts = false) {
+  return in_place_planner(std::move(net)).run(keeps_layouts);
+}
 
 }  // namespace tenslet::detail

@@ -50,6 +50,8 @@ struct device_profile {
   std::int64_t core_cache_bytes;
   /// What a launch costs, as bytes that could have been moved: a fixed part, and one for each compute unit.
   std::int64_t launch_bytes, launch_bytes_for_unit;
+  /// What one compute unit, working alone, reads in the time of a launch.
+  std::int64_t lone_unit_bytes;
 
   multiplier_speed portable_speed, matrix_speed;
   /// Waiting for one step's operands, storing one sum, and starting the launch that joins split sums.
@@ -75,6 +77,7 @@ inline constexpr device_profile hopper_profile{
     .core_cache_bytes = 1 << 19,
     .launch_bytes = 0,
     .launch_bytes_for_unit = 64'000,
+    .lone_unit_bytes = 500'000,
     .portable_speed = {.unit_cycles = 0.17, .item_cycles = 21.2, .joined_parts = 900},
     .matrix_speed = {.unit_cycles = 0.0326, .item_cycles = 2.85, .joined_parts = 330},
     .latency_cycles = 330,

@@ -5,6 +5,7 @@
 #include <tenslet/core/layouts.hpp>
 #include <tenslet/kernels/arrange/reshape_reference_arguments.hpp>
 #include <tenslet/ops/arrange/reshape.hpp>
+#include <tenslet/ops/arrange/strided.hpp>
 #include <tenslet/ops/arrange/views.hpp>
 #include <tenslet/plan/transfer.hpp>
 
@@ -31,16 +32,18 @@ TENSLET_INLINE shape reshape_definition::output_shape(std::span<const shape> inp
 
 TENSLET_INLINE planning reshape_view::plan(const problem& task, const target& where) {
   const descriptor &input = task.input(), &output = task.output();
-  const auto shaped_like = [](const descriptor& tensor, const shape& extents) {
-    return descriptor{tensor.type, planar_layout(extents.size()), extents, {.offset = tensor.spacing.offset}};
+  const auto shaped_like = [](const descriptor& tensor, const descriptor& other) {
+    const bool has_blocks = other.layout.is_blocked();
+    return reshaped_view(tensor, other.extents,
+                         has_blocks ? planar_layout(other.extents.size()) : other.layout);
   };
   detail::plan steps;
-  if (is_row_major(input)) {
-    append_reorder(steps, where, shaped_like(input, output.extents), 0, output, task.fused);
-  } else if (is_row_major(output) && has_only_scalars(task.fused)) {
-    append_reorder(steps, where, input, 0, shaped_like(output, input.extents), task.fused);
+  if (const std::optional<descriptor> source = shaped_like(input, output)) {
+    append_reorder(steps, where, *source, 0, output, task.fused);
+  } else if (const auto result = shaped_like(output, input); result && has_only_scalars(task.fused)) {
+    append_reorder(steps, where, input, 0, *result, task.fused);
   } else {
-    return decline("needs one side in row-major order");
+    return decline("needs one side whose strides suit the other's extents");
   }
   return steps;
 }

@@ -70,10 +70,10 @@ public:
   int shift() const { return conversion_.shift_left + conversion_.shift_right; }
   const convert_parameters& conversion() const { return conversion_; }
 
-private:
   /// An order shorter than the rank permutes the last axes.
   std::size_t source_position(std::size_t position, std::size_t rank) const;
 
+private:
   status check_order(const shape& extents) const;
 
   status check_shift(int bits) const;

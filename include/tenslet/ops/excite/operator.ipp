@@ -1,0 +1,130 @@
+#pragma once
+
+#include <algorithm>
+
+#include <tenslet/kernels/excite/gpu/group_arguments.hpp>
+#include <tenslet/kernels/excite/lay_layer_arguments.hpp>
+#include <tenslet/kernels/excite/reference_arguments.hpp>
+#include <tenslet/ops/convolution/features.hpp>
+#include <tenslet/ops/excite/operator.hpp>
+#include <tenslet/plan/launch_builder.hpp>
+
+namespace tenslet::detail {
+
+TENSLET_INLINE excite_definition::excite_definition(const excite_layer& first, std::size_t activation,
+                                                    const excite_layer& second)
+    : constants_{first.weights, first.bias.value_or(first.weights), second.weights,
+                 second.bias.value_or(second.weights)},
+      has_bias_{first.bias.has_value(), second.bias.has_value()},
+      activation_(activation) {}
+
+TENSLET_INLINE std::string excite_definition::parameters() const {
+  return text("activation '", excite_activations.at(activation_), '\'', has_bias(0) ? ", first bias" : "",
+              has_bias(1) ? ", second bias" : "");
+}
+
+TENSLET_INLINE status excite_definition::check(const problem& task) const {
+  if (weights(0).type != task.input().type || weights(1).type != task.input().type)
+    return refuse("the weights must have the input's type");
+  return same_rank_definition::check(task);
+}
+
+TENSLET_INLINE shape excite_definition::output_shape(std::span<const shape> inputs) const {
+  const shape &first = weights(0).extents, &second = weights(1).extents;
+  if (first != shape{first[0], inputs[0][1], 1, 1} || second != shape{second[0], first[0], 1, 1})
+    fail("the weights ", first, " and ", second, " do not follow the input ", inputs[0]);
+  if (element_count(inputs[0]) == 0 || element_count(second) == 0) fail("a tensor is empty");
+  return {inputs[0][0], second[0], 1, 1};
+}
+
+namespace for_excite {
+
+inline constexpr std::int64_t most_items = 1024;
+
+struct group_constants {
+  TENSLET_CONSTANTS(run_length, rows_at_once, aligned_runs);
+};
+
+/// Adds the set-up launch that lays a layer out.
+inline kernel::excite_layer lay_layer(plan& steps, const excite_definition& what, std::size_t layer) {
+  const descriptor &weights = what.weights(layer), &bias = what.constants()[2 * layer + 1].descriptor;
+  const std::int64_t inputs = weights.extents[1], outputs = weights.extents[0],
+                     pitch = round_up(outputs, excite_group::run_length);
+  const buffer_id rows = steps.add_scratch(inputs * pitch * size_of(weights.type)),
+                  biases = steps.add_scratch(4 * pitch);
+  launch_builder(steps)
+      .set_up()
+      .declare("weights", {weights.type, weights.layout})
+      .declare("bias", {bias.type, bias.layout})
+      .items(inputs * pitch)
+      .finish(kernel::excite_lay_layer_arguments{.weights = constant_buffer(2 * layer),
+                                                 .bias = constant_buffer(2 * layer + 1),
+                                                 .weights_view = kernel_view(weights),
+                                                 .bias_view = kernel_view(bias),
+                                                 .has_bias = what.has_bias(layer),
+                                                 .laid_weights = rows,
+                                                 .laid_biases = biases,
+                                                 .pitch = pitch});
+  return {.weights = rows, .biases = biases, .inputs = inputs, .outputs = outputs, .pitch = pitch};
+}
+
+inline kernel::excite_tensors lay_tensors(plan& steps, const problem& task) {
+  const auto& what = task.as<excite_definition>();
+  return {.input = input_buffer(),
+          .output = output_buffer(),
+          .input_view = kernel_view(task.input()),
+          .output_view = kernel_view(task.output()),
+          .first = lay_layer(steps, what, 0),
+          .second = lay_layer(steps, what, 1),
+          .activation = static_cast<std::int64_t>(what.activation())};
+}
+
+/// Room for the features of any stage.
+inline std::int64_t list_length(const problem& task) {
+  const shape& second = task.as<excite_definition>().weights(1).extents;
+  return round_up(std::max({task.input().extents[1], second[0], second[1]}), 16);
+}
+
+}  // namespace for_excite
+
+TENSLET_INLINE planning excite_group::plan(const problem& task, const target& where) {
+  using namespace for_excite;
+  const shape& extents = task.input().extents;
+  if (extents[1] % run_length != 0) return decline("needs a multiple of ", run_length, " features");
+  if (extents[2] * extents[3] > 1 << 24) return decline("its pixels would pass 32 bits");
+  const std::int64_t length = list_length(task), room = where.device.local_memory_bytes / 4 - length;
+  const std::int64_t items =
+      std::min({where.device.maximum_group_size, room / run_length, most_items}) / 32 * 32;
+  if (items * run_length < length) return decline("has more features than a group can take");
+
+  detail::plan steps;
+  const kernel::excite_tensors tensors = lay_tensors(steps, task);
+  launch_builder(steps, where)
+      .constants(group_constants{.run_length = run_length,
+                                 .rows_at_once = 16 / size_of(task.input().type),
+                                 .aligned_runs = has_aligned_runs(task.input(), run_length)})
+      .fuse(task)
+      .groups(extents[0], items)
+      .fixed_group_size()
+      .registers(items > 512 ? 64 : 128)
+      .finish(kernel::excite_group_arguments{.tensors = tensors,
+                                             .width = extents[3],
+                                             .parts = local_bytes(4 * items * run_length),
+                                             .values = local_bytes(4 * length)});
+  return steps;
+}
+
+TENSLET_INLINE planning excite_reference::plan(const problem& task, const target& where) {
+  using namespace for_excite;
+  const std::int64_t images = task.input().extents[0], length = list_length(task);
+  detail::plan steps;
+  const kernel::excite_tensors tensors = lay_tensors(steps, task);
+  const buffer_id lists = steps.add_scratch(images * 2 * length * 4);
+  launch_builder(steps, where)
+      .fuse(task)
+      .tasks(images)
+      .finish(kernel::excite_reference_arguments{.tensors = tensors, .lists = lists, .length = length});
+  return steps;
+}
+
+}  // namespace tenslet::detail
