@@ -36,7 +36,10 @@ std::vector<dimensions> merged_axes(const std::vector<dimensions>& shapes, const
 
 /// Gives inputs that broadcast to `extents` one rank on the device, with as few reshapes as it can.
 std::vector<value> aligned(std::vector<value> inputs, const dimensions& extents) {
-  const auto weight = [](value each) { return each.is_constant() ? 0 : each.count(); };
+  // Of two equal inputs, the later is the one whose producer can take the step.
+  const auto weight = [](value each) {
+    return std::pair(each.is_constant() ? 0 : each.count(), each.root()->made_in);
+  };
   const value main = *std::ranges::max_element(inputs, {}, weight);
   const auto is_whole = [&](value each) { return each.count() == 1 || each.count() == count_of(extents); };
   if (main.count() == count_of(extents) && std::ranges::all_of(inputs, is_whole)) {
@@ -61,6 +64,8 @@ std::optional<epilogue> as_step(binary function, value input, value other, bool 
   if (!is_floating(input.type()) || input.is_constant() || !other.is_constant()) return std::nullopt;
   if (other.count() != 1 && (other.count() != other.extent(1) || other.count() != input.extent(1)))
     return std::nullopt;
+  // The graph can move a step in front of a transposition, but a list cannot follow the features there.
+  if (other.count() != 1 && input->transposed != nullptr) return std::nullopt;
   const operand numbers = other.values().cast(element::f32).reals();
   if (const auto names = detail::elementwise_definition(function).step_names())
     return detail::one_step(other_is_left ? names->reversed : names->name, {numbers});
@@ -73,7 +78,10 @@ storage storage_of(binary function, value left, value right) {
   const auto is_bounded = [](value each) { return each.is_constant() || each.root()->is_gate; };
   const bool grows = function == binary::power || (function == binary::quotient && !right.is_constant()) ||
                      (function == binary::product && !is_bounded(left) && !is_bounded(right));
-  return grows ? storage::wide : storage::like_inputs;
+  if (grows) return storage::wide;
+  const auto absorbs = [](value one, value other) { return one.is_narrow() && other.root()->is_shrunk; };
+  return function == binary::sum && (absorbs(left, right) || absorbs(right, left)) ? storage::narrow
+                                                                                   : storage::like_inputs;
 }
 
 /// Shape arithmetic reduces a few integers, which are not worth a kernel.
@@ -158,11 +166,13 @@ value combine(binary function, value left, value right) {
   const std::vector<value> sides = aligned({left, right}, extents);
   const storage kept = storage_of(function, left, right);
   const value main = sides[left.is_constant() ? 1 : 0], other = sides[left.is_constant() ? 0 : 1];
-  if (const std::optional<epilogue> step = as_step(function, main, other, left.is_constant())) {
-    const bool is_safe = other.values().is_moderate();
-    return reshape(model.add(reorder({}, *step), {main}, {type, is_safe ? kept : storage::wide}), extents);
-  }
-  return reshape(model.add(elementwise(function, overflow::wrap), sides, {type, kept}), extents);
+  const std::optional<epilogue> step = as_step(function, main, other, left.is_constant());
+  const value result = step ? model.add(reorder({}, *step), {main},
+                                        {type, other.values().is_moderate() ? kept : storage::wide})
+                            : model.add(elementwise(function, overflow::wrap), sides, {type, kept});
+  result->is_shrunk = function == binary::product && main.is_narrow() && other.is_constant() &&
+                      !other.values().is_moderate() && !other.values().is_large();
+  return reshape(result, extents);
 }
 
 value negated(value input) { return is_floating(input.type()) ? input * -1 : literal(input, 0) - input; }
@@ -181,10 +191,19 @@ value where(value condition, value chosen, value otherwise) {
     fail("the condition is ", type_name(condition.type()), ", not BOOL");
   const dimensions extents = broadcast(condition.extents(), broadcast(chosen.extents(), otherwise.extents()));
   if (count_of(extents) == 0) return filled(chosen, chosen.type(), extents, 0);
-  if (!condition.is_constant() || !chosen.is_constant() || !otherwise.is_constant())
+  const auto in_graph = [&] {
     return reshape(
         model.add(tenslet::where(), aligned({condition, chosen, otherwise}, extents), {chosen.type()}),
         extents);
+  };
+  if (!chosen.is_constant() || !otherwise.is_constant()) return in_graph();
+  if (!condition.is_constant()) {
+    if (chosen.count() != 1 || otherwise.count() != 1) return in_graph();
+    term*& known = condition->choices[text(type_name(chosen.type()), type_name(otherwise.type()), extents,
+                                           chosen.values().bytes(), otherwise.values().bytes())];
+    if (known == nullptr) known = in_graph().get();
+    return value(known);
+  }
 
   const array flags = condition.values().expanded(extents), first = chosen.values().expanded(extents);
   std::string bytes = otherwise.values().cast(chosen.type()).expanded(extents).bytes();

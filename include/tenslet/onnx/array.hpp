@@ -63,7 +63,8 @@ public:
   /// The one element.
   double scalar() const;
   /// Whether its numbers keep sums and products of f16 well inside that range. They are scanned only once.
-  bool is_moderate() const;
+  bool is_moderate() const { return !is_large() && (largest() == 0 || largest() >= 0x1p-14); }
+  bool is_large() const { return largest() > 0x1p10; }
 
   array reshaped(dimensions extents) const;
   array cast(element type) const;
@@ -75,6 +76,8 @@ public:
   any_tensor on_device(const context& device, const descriptor& described) const;
 
 private:
+  double largest() const;
+
   struct upload {
     cl_context owner;
     data_type type;
@@ -85,7 +88,7 @@ private:
     std::string bytes;
     std::mutex mutex;
     std::vector<upload> uploads;
-    std::optional<bool> is_moderate;
+    std::optional<double> largest;
   };
 
   element type_;

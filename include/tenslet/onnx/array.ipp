@@ -151,13 +151,13 @@ double array::scalar() const {
   return reals()[0];
 }
 
-bool array::is_moderate() const {
+double array::largest() const {
   const std::lock_guard lock(contents_->mutex);
-  std::optional<bool>& known = contents_->is_moderate;
+  std::optional<double>& known = contents_->largest;
   if (known) return *known;
   double largest = 0;
   for_each_number<double>(*this, [&](double number) { largest = std::max(largest, std::abs(number)); });
-  return known.emplace(largest == 0 || (largest >= 0x1p-14 && largest <= 0x1p10));
+  return known.emplace(largest);
 }
 
 array array::reshaped(dimensions extents) const {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,13 @@ namespace tenslet::onnx_import {
 
 class builder;
 class node;
+
+struct term;
+
+/// base * scale + shift, where the last two are constants in f64.
+struct affine_form {
+  term *base, *scale, *shift;
+};
 
 /// What lies behind a `value`.
 struct term {
@@ -32,6 +40,13 @@ struct term {
   dimensions order{};
   /// It lies between -1 and 1, so a product with it stays in range.
   bool is_gate = false;
+  /// It is in f32 only because a constant factor was too small for f16. So a sum with it stays in range.
+  bool is_shrunk = false;
+  /// For a value that comes from quantized ones, a form from which it is quantized again in fewer steps.
+  std::optional<affine_form> affine{};
+  /// For a condition, its choices between two numbers. Exporters repeat the one that makes a mask in each
+  /// layer.
+  std::map<std::string, term*> choices{};
   /// The node of the model that gave it, which lets later nodes recognise patterns.
   const node* producer = nullptr;
   /// The builder's `turn` when it was made.

@@ -7,6 +7,7 @@
 #include <tenslet/onnx/importer.hpp>
 #include <tenslet/onnx/operators.hpp>
 #include <tenslet/onnx/patterns.hpp>
+#include <tenslet/onnx/projections.hpp>
 
 namespace tenslet::onnx_import {
 namespace {
@@ -38,7 +39,17 @@ public:
     for (const auto& [name, values] : model_.constants) {
       if (!values_.contains(name)) values_[name] = builder_.given(values);
     }
-    for (const node_description& each : model_.nodes) add_node(each);
+    // The nodes on constants go first, so that a product can look ahead at weights and biases.
+    std::vector<const node_description*> later;
+    for (const node_description& each : model_.nodes) {
+      if (std::ranges::all_of(each.inputs,
+                              [&](const std::string& name) { return name.empty() || is_constant(name); })) {
+        add_node(each);
+      } else {
+        later.push_back(&each);
+      }
+    }
+    for (const node_description* each : later) add_node(*each);
     report_faults();
     for (const port_description& output : model_.outputs) {
       const value result = values_.at(output.name);
@@ -116,8 +127,13 @@ private:
     }
   }
 
+  bool is_constant(const std::string& name) const {
+    return values_.contains(name) && values_.at(name).is_constant();
+  }
+
   /// A node that fails defines nothing, and so neither do those that read it.
   void add_node(const node_description& described) {
+    if (!described.outputs.empty() && values_.contains(described.outputs[0])) return;
     std::vector<value> inputs;
     for (const std::string& name : described.inputs) {
       if (!name.empty() && !values_.contains(name)) return;
@@ -126,6 +142,7 @@ private:
     const node& current = nodes_.emplace_back(builder_, described, std::move(inputs));
     builder_.start_turn(described.name);
     try {
+      if (projections_.translate(described)) return;
       const value recognized = recognize(current);
       define(described, current, recognized ? recognized : find_operator(described)->translate(current));
     } catch (const invalid_request& problem) {
@@ -160,7 +177,8 @@ private:
   const model_description& model_;
   const model_options& options_;
   builder builder_;
-  std::unordered_map<std::string, value> values_;
+  named_values values_;
+  projection_finder projections_{model_, builder_, values_};
   std::deque<node> nodes_;
   std::vector<std::string> faults_;
   std::vector<compiled_port> inputs_, outputs_;

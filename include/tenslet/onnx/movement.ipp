@@ -182,7 +182,12 @@ value concat(std::vector<value> inputs, std::size_t axis) {
   if (inputs.size() == 1) return inputs[0];
   const device_axes where = device_axes::of(*std::ranges::find(inputs, false, &value::is_constant));
   for (value& each : inputs) each = placed(each, where);
-  return reshape(first.owner().add(tenslet::concat({.axis = where.axis(axis)}), inputs, {first.type()}),
+  // A constant that is merely small, such as a class token, is stored as its neighbours are.
+  const auto fits = [](value each) {
+    return each.is_constant() ? !each.values().is_large() : each.is_narrow();
+  };
+  const storage kept = std::ranges::all_of(inputs, fits) ? storage::narrow : storage::like_inputs;
+  return reshape(first.owner().add(tenslet::concat({.axis = where.axis(axis)}), inputs, {first.type(), kept}),
                  extents);
 }
 
@@ -222,7 +227,10 @@ value take_along_axis(value input, value indices, std::size_t axis) {
     for (const std::int64_t index : wanted) {
       if (index < -length || index >= length) fail("the index ", index, " is outside an axis of ", length);
     }
-    if (wanted.size() == 1) return part(input, axis, wanted[0] + (wanted[0] < 0 ? length : 0), 1);
+    const auto skips = [](std::int64_t index, std::int64_t next) { return next != index + 1 || next == 0; };
+    if (!wanted.empty() && indices.count() == indices.extents()[axis] &&
+        std::ranges::adjacent_find(wanted, skips) == wanted.end())
+      return part(input, axis, wanted[0] + (wanted[0] < 0 ? length : 0), indices.count());
     if (input.is_constant())
       return input.owner().constant(take_on_host(input.values(), indices.values(), axis, extents));
   }

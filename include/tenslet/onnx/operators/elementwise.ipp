@@ -5,6 +5,7 @@
 #include <limits>
 
 #include <tenslet/onnx/operators.hpp>
+#include <tenslet/onnx/operators/quantization.hpp>
 
 namespace tenslet::onnx_import {
 namespace {
@@ -130,7 +131,9 @@ value translate_log1p(const node& each) {
 
 operator_table binary_operators() {
   return {
-      {"Add", of_two(binary::sum)},
+      {"Add", {[](const node& each) {
+         return sum_of_quantized(each.input(0), later_input(each, 1, each.input(0)));
+       }}},
       {"Sub", of_two(binary::difference)},
       {"Mul", of_two(binary::product)},
       {"Div", of_two(binary::quotient)},

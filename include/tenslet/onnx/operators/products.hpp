@@ -10,6 +10,9 @@ namespace tenslet::onnx_import {
 /// dequantized from 8 bits are multiplied in 8 bits.
 value matrix_product(value left, value right, bool transpose_right = false);
 
+/// `input` times a constant matrix of floats, plus a constant list `bias` unless that is none.
+value linear(value input, value weights, bool transposed, value bias);
+
 /// The library's attention, on {..., heads, tokens, depth}. There need be no mask.
 value attend(value queries, value keys, value values, value mask, attention_parameters parameters);
 

@@ -33,7 +33,7 @@ struct side {
 };
 
 value library_product(const side& left, const side& right, element type, std::int32_t left_zero_point = 0,
-                      std::int32_t right_zero_point = 0) {
+                      std::int32_t right_zero_point = 0, value bias = {}) {
   builder& model = left.matrices.owner();
   const auto stack = [](const side& each) {
     return before(each.matrices.extents(), each.matrices.rank() - 2);
@@ -47,8 +47,8 @@ value library_product(const side& left, const side& right, element type, std::in
     return reshape(
         each, device_axes::trailing(extents.size()).place(with_leading_ones(each.extents(), extents.size())));
   };
-  const matmul_parameters parameters{
-      left.transposed, right.transposed, {}, left_zero_point, right_zero_point};
+  matmul_parameters parameters{left.transposed, right.transposed, {}, left_zero_point, right_zero_point};
+  if (bias) parameters.bias = model.upload(reshape(bias, {1, 1, 1, bias.count()}));
   if (right.matrices.is_constant()) {
     const value input = model.stored_for(left.matrices, right.matrices);
     return reshape(model.add(matmul(model.weights(in_place(right.matrices), input), parameters),
@@ -173,6 +173,11 @@ value matrix_product(value left, value right, bool transpose_right) {
     return product_of_sides(side{first}.without_transposition(),
                             side{second, transpose_right}.without_transposition());
   });
+}
+
+value linear(value input, value weights, bool transposed, value bias) {
+  return library_product(side{input}.without_transposition(),
+                         side{weights, transposed}.without_transposition(), input.type(), 0, 0, bias);
 }
 
 operator_table product_operators() {

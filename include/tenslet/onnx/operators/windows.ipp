@@ -4,6 +4,7 @@
 #include <span>
 
 #include <tenslet/onnx/operators.hpp>
+#include <tenslet/onnx/operators/products.hpp>
 #include <tenslet/onnx/operators/quantization.hpp>
 #include <tenslet/ops/convolution/operator.hpp>
 #include <tenslet/ops/pool/operator.hpp>
@@ -55,6 +56,33 @@ value along_features(value list, value result) {
   return reshape(list, joined({list.count() == 1 ? 1 : result.extent(1)}, dimensions(result.rank() - 2, 1)));
 }
 
+/// Whether the windows tile an image, in rows so long that they are best read as the features of a product.
+bool cuts_into_patches(const convolution_parameters& given, value input, value weights, value bias) {
+  if (input.rank() != 4 || !is_floating(input.type()) || input.count() == 0 || weights.count() == 0 ||
+      (bias && (!bias.is_constant() || bias.count() != weights.extent(0))))
+    return false;
+  const shape window(from(weights.extents(), 2));
+  const auto is_all = [](const shape& list, std::int64_t entry) {
+    return list == shape::filled(list.size(), entry);
+  };
+  return !detail::has_many_features(shape(input.extents())) && weights.extent(1) == input.extent(1) &&
+         window[1] >= 8 && given.stride == window && given.groups == 1 && is_all(given.dilation, 1) &&
+         is_all(given.pad_begin, 0) && is_all(given.pad_end, 0) && given.output_padding.empty() &&
+         given.output_size.empty() && input.extent(2) % window[0] == 0 && input.extent(3) % window[1] == 0;
+}
+
+/// One copy gathers the patches, and rounds them if need be. The last transposition is only a view.
+value product_of_patches(value input, value weights, value bias) {
+  const std::int64_t batch = input.extent(0), height = weights.extent(2), width = weights.extent(3),
+                     down = input.extent(2) / height, across = input.extent(3) / width,
+                     depth = weights.count() / weights.extent(0);
+  const value patches =
+      transpose(reshape(input, {batch, input.extent(1), down, height, across, width}), {0, 2, 4, 1, 3, 5});
+  return transpose(linear(reshape(patches, {batch, down, across, depth}),
+                          reshape(weights, {weights.extent(0), depth}), true, bias),
+                   {0, 3, 1, 2});
+}
+
 value convolution(const node& each, value input, value weights, value bias, std::int32_t zero_point = 0) {
   const std::size_t axes = spatial_axes(input);
   if (weights.rank() != input.rank())
@@ -79,6 +107,8 @@ value convolution(const node& each, value input, value weights, value bias, std:
     parameters.pad_begin = parameters.pad_end = {};
     if (pads.automatic == auto_pad::none) parameters.auto_pad = auto_pad::same_lower;
   }
+  if (each.type() == "Conv" && cuts_into_patches(parameters, input, weights, bias))
+    return product_of_patches(input, weights, bias);
   builder& model = each.model();
   if (bias && bias.is_constant()) parameters.bias = model.upload(reshape(bias, {1, bias.count(), 1, 1}));
 
@@ -127,9 +157,9 @@ value translate_convolution(const node& each) {
     return convolution(each, input, weights, bias);
   const value sums =
       integer_convolution(each, first->integers, first->zero_point, second->integers, second->zero_point);
-  const value scaled =
-      cast(sums, element::f32) * along_features(cast(second->scale, element::f32) * first->scale, sums);
-  return cast(bias ? scaled + along_features(bias, sums) : scaled, input.type());
+  const value scale = along_features(cast(second->scale, element::f32) * first->scale, sums),
+              shift = bias ? along_features(bias, sums) : bias, scaled = cast(sums, element::f32) * scale;
+  return noted_as_affine(cast(shift ? scaled + shift : scaled, input.type()), sums, scale, shift);
 }
 
 value translate_integer_convolution(const node& each) {
@@ -176,15 +206,11 @@ results translate_max_pool(const node& each) {
     return {found[0],
             each.flag("storage_order") ? in_column_major_order(found[1], input.extents()) : found[1]};
   }
-  // A positive scale keeps the order, so the integers can be pooled.
-  const std::optional<quantized> parts = dequantized_from(input);
-  if (!parts || parts->scale.count() != 1 || !parts->scale.is_constant() ||
-      !(parts->scale.values().scalar() > 0))
-    return over_windows(pool(pooling::maximum, windows), input, input.type());
-  const value largest =
-      over_windows(pool(pooling::maximum, windows), parts->integers, parts->integers.type())[0];
-  return cast((cast(largest, element::f32) - cast(parts->zero_point, element::f32)) * parts->scale,
-              input.type());
+  const auto pooled = [&](value source) {
+    return over_windows(pool(pooling::maximum, windows), source, source.type())[0];
+  };
+  const value from_integers = before_dequantizing(input, pooled);
+  return from_integers ? from_integers : pooled(input);
 }
 
 results translate_average_pool(const node& each) {
@@ -196,8 +222,12 @@ results translate_average_pool(const node& each) {
 onnx_operator global_pool(pooling mode) {
   return {[=](const node& each) -> results {
     const value input = each.float_input(0);
-    return input.rank() < 3 ? std::vector{input}
-                            : over_windows(pool(mode, {.global = true}), input, input.type());
+    if (input.rank() < 3) return input;
+    const auto pooled = [&](value source) {
+      return over_windows(pool(mode, {.global = true}), source, input.type())[0];
+    };
+    const value from_integers = input.type() == element::f32 ? before_dequantizing(input, pooled) : value();
+    return from_integers ? from_integers : pooled(input);
   }};
 }
 
