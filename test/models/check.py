@@ -17,9 +17,8 @@ import onnxruntime
 import torch
 from architectures import ARCHITECTURES, PHOTOS, photo
 from huggingface_hub import hf_hub_download
-from networks import TRAINED, exported
+from networks import TRAINED, exported, quantize
 from numpy.typing import NDArray
-from onnxruntime import quantization
 from program import Program
 
 # An exporter of PyTorch's, and an opset. Norms are spelt out up to 16, GELU up to 19 and attention up to 22.
@@ -87,15 +86,9 @@ def check_quantized(program: Program, folder: Path) -> bool:
     """Every layer multiplies 8-bit integers, and ONNX Runtime agrees on the best class. A value on a tie may
     round either way, and later layers spread that. So the yardstick is how far ONNX Runtime's own 8-bit
     kernels are from its literal reading of the nodes."""
-
-    class Photos(quantization.CalibrationDataReader):
-        feeds = ({"image": photo(path).numpy()} for path in PHOTOS)
-
-        def get_next(self) -> dict[str, NDArray[Any]] | None:
-            return next(self.feeds, None)
-
-    model, inputs = folder / "quantized.onnx", [np.concatenate([photo(path).numpy() for path in PHOTOS])]
-    quantization.quantize_static(exported(TRAINED, folder), model, Photos(), per_channel=True)
+    model, images = folder / "quantized.onnx", [photo(path).numpy() for path in PHOTOS]
+    inputs = [np.concatenate(images)]
+    quantize(exported(TRAINED, folder), model, images)
     plan = program.call(model, "--random", "1", "--plan")
     types = re.findall(r": (?:convolution|matmul).*\n +reads .*: (\w+) ", plan)
     found, wanted = program.run(model, inputs)[0], reference(model, inputs, literal=True)[0]

@@ -1,36 +1,44 @@
 #!/usr/bin/env python3
 """Times whole networks, and prints Markdown tables.
 
-pytorch      beside PyTorch on the same GPU: channels-last, cuDNN autotuned, batch norm folded, TF32 off
+pytorch      beside PyTorch on the same GPU: channels-last, compiled with freezing, replayed as a CUDA graph
+int8         networks that ONNX Runtime has quantized, beside the same in f16
 onnxruntime  beside ONNX Runtime on the same cores, in f32 at batch 1
 passes       what each pass of the graph buys
 """
 
 import argparse
+import contextlib
 import multiprocessing
 import os
 import statistics
+import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import product
-from multiprocessing.connection import Connection
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import product, repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
 import torch
-from networks import INPUT_SHAPES, exported, with_random_weights
+from networks import MEASURED, exported, input_shape, quantized, with_random_weights
 from program import Program
-from torch.fx.experimental.optimization import fuse
 
-NETWORKS = ["resnet50", "mobilenet_v2", "unet"]
 PRECISIONS = {"f32": [], "f16": ["--f16"]}
-PASSES = ["fusion", "layouts", "padding", "in-place", "reuse"]
+SWITCHES = {
+    "default": [],
+    **{f"no {name}": ["--without", name] for name in ["fusion", "layouts", "in-place", "reuse", "padding"]},
+    "padding": ["--padding"],
+}
 
 # A network, a precision and a batch.
 Setting = tuple[str, str, int]
+
+FORKS = multiprocessing.get_context("fork")
+# Its holder has the GPU to itself.
+TURN = FORKS.Lock()
 
 
 def milliseconds(run: Callable[[], object], finish: Callable[[], None]) -> float:
@@ -48,71 +56,92 @@ def milliseconds(run: Callable[[], object], finish: Callable[[], None]) -> float
     return statistics.median(batch(runs) for _ in range(5))
 
 
-def serve_pytorch(parent: Connection, setting: Setting) -> None:
-    """One setting's process. It starts and compiles beside the others, and is tuned and timed alone."""
-    name, precision, batch = setting
-    torch.set_num_threads(1)
-    torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
-    dtype = torch.float16 if precision == "f16" else torch.float32
-    form = {"dtype": dtype, "memory_format": torch.channels_last}
-    network = fuse(with_random_weights(name)).to("cuda", **form)
-    image = torch.randn(batch, *INPUT_SHAPES[name], device="cuda").to(**form)
+def processes(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, FORKS, initializer=torch.set_num_threads, initargs=(1,))
 
-    def time_in_turn(forward: torch.nn.Module) -> None:
-        parent.send("ready")
-        parent.recv()
-        parent.send(milliseconds(lambda: forward(image), torch.cuda.synchronize))
 
-    with torch.inference_mode():
-        torch.conv2d(image[:1], image[:1, :, :3, :3])  # Loads cuDNN, which takes seconds.
-        time_in_turn(network)
-        parent.recv()
-        compiled = torch.compile(network, dynamic=False)
-        compiled(image)
-        time_in_turn(compiled)
+def export_all(make: Callable[[str, Path], Path], names: list[str], folder: Path) -> dict[str, Path]:
+    with processes(len(names)) as pool:
+        return dict(zip(names, pool.map(make, names, repeat(folder)), strict=True))
 
 
 def build_kernels(program: Program, runs: list[tuple[Path, int, list[str]]]) -> None:
     """Fills the cache on all cores, so that the timed runs can go one at a time."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(lambda run: program.call(run[0], "--random", str(run[1]), *run[2]), runs))
 
 
+def time_pytorch(setting: Setting) -> float:
+    """Compiles beside the others. The first call waits its turn, since Triton and cuDNN tune then."""
+    from torch._inductor import compile_fx, config  # Here, since it takes seconds.
+
+    name, precision, batch = setting
+    config.freezing = True
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
+    dtype = torch.float16 if precision == "f16" else torch.float32
+    form = {"dtype": dtype, "memory_format": torch.channels_last}
+    network = with_random_weights(name).to("cuda", **form)
+    image = torch.randn(batch, *input_shape(name), device="cuda").to(**form)
+
+    with contextlib.ExitStack() as held, torch.no_grad():
+
+        def inductor(traced: torch.fx.GraphModule, inputs: list[torch.Tensor]) -> Any:
+            made = compile_fx.compile_fx(traced, inputs)
+            held.enter_context(TURN)
+            return made
+
+        compiled = torch.compile(network, backend=inductor, fullgraph=True, dynamic=False)
+        with torch.cuda.stream(torch.cuda.Stream()):
+            for _ in range(3):
+                compiled(image)
+        torch.cuda.synchronize()
+        recorded = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(recorded):
+            compiled(image)
+        result = milliseconds(recorded.replay, torch.cuda.synchronize)
+    print(f"PyTorch: {name}, {precision}, batch {batch}: {result:.3f} ms", file=sys.stderr, flush=True)
+    return result
+
+
 def beside_pytorch(program: Program, given: argparse.Namespace) -> None:
-    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"  # The processes fill the cores.
-    processes = multiprocessing.get_context("fork")
-    peers = {}
-    for setting in product(given.networks, given.precisions, given.batches):
-        peers[setting], child = processes.Pipe()
-        processes.Process(target=serve_pytorch, args=(child, setting), daemon=True).start()
-        child.close()
-    models = {name: exported(name, program.folder) for name in given.networks}
-    build_kernels(program, [(models[name], batch, PRECISIONS[each]) for name, each, batch in peers])
+    os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "4")  # The processes nearly fill the cores.
+    settings = list(product(given.networks, given.precisions, given.batches))
+    with processes(len(settings)) as pool:
+        with TURN:
+            pending = pool.map(time_pytorch, settings)
+            models = export_all(exported, given.networks, program.folder)
+            build_kernels(
+                program, [(models[name], batch, PRECISIONS[each]) for name, each, batch in settings]
+            )
+        peers = dict(zip(settings, pending, strict=True))
 
-    @cache
-    def time_tenslet(name: str, precision: str, batch: int) -> float:
-        return program.time(models[name], batch, *PRECISIONS[precision]).milliseconds
-
-    def print_table(peer_name: str) -> None:
-        for peer in peers.values():
-            peer.recv()
-        print(f"\n| network | type | batch | tenslet | {peer_name} | speed-up |\n|" + "---|" * 6)
-        for (name, precision, batch), peer in peers.items():
-            ours = time_tenslet(name, precision, batch)
-            peer.send("go")
-            theirs = peer.recv()
+    print(f"Milliseconds a run on {torch.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
+    print("| network | type | batch | tenslet | PyTorch | speed-up |\n|" + "---|" * 6)
+    for precision, batch in product(given.precisions, given.batches):
+        gains = []
+        for name in given.networks:
+            ours = program.time(models[name], batch, *PRECISIONS[precision]).milliseconds
+            theirs = peers[name, precision, batch]
+            gains.append(theirs / ours)
             print(
-                f"| {name} | {precision} | {batch} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.2f} |",
+                f"| {name} | {precision} | {batch} | {ours:.3f} | {theirs:.3f} | {gains[-1]:.2f} |",
                 flush=True,
             )
+        print(f"| geometric mean | {precision} | {batch} | | | {statistics.geometric_mean(gains):.2f} |")
 
-    print(f"Milliseconds a run on {torch.cuda.get_device_name()}, PyTorch {torch.__version__}", flush=True)
-    print_table("PyTorch eager")
-    if given.compile:
-        for peer in peers.values():
-            peer.send("compile")
-        print_table("torch.compile")
+
+def beside_f16(program: Program, given: argparse.Namespace) -> None:
+    narrow = export_all(quantized, given.networks, program.folder)
+    runs = {
+        (name, batch): [(narrow[name], batch, []), (exported(name, program.folder), batch, PRECISIONS["f16"])]
+        for name, batch in product(given.networks, given.batches)
+    }
+    build_kernels(program, [run for pair in runs.values() for run in pair])
+    print("| network | batch | int8 | f16 | speed-up |\n|" + "---|" * 5)
+    for (name, batch), pair in runs.items():
+        int8, f16 = (program.time(model, batch, *options).milliseconds for model, _, options in pair)
+        print(f"| {name} | {batch} | {int8:.3f} | {f16:.3f} | {f16 / int8:.2f} |", flush=True)
 
 
 def time_onnxruntime(model: Path, shape: tuple[int, ...]) -> float:
@@ -129,7 +158,7 @@ def beside_onnxruntime(program: Program, given: argparse.Namespace) -> None:
     for name in given.networks:
         model = exported(name, program.folder)
         rounds = [
-            (program.time(model, 1).milliseconds, time_onnxruntime(model, INPUT_SHAPES[name]))
+            (program.time(model, 1).milliseconds, time_onnxruntime(model, input_shape(name)))
             for _ in range(given.rounds)
         ]
         ours, theirs = np.min(rounds, axis=0)
@@ -137,16 +166,15 @@ def beside_onnxruntime(program: Program, given: argparse.Namespace) -> None:
 
 
 def by_pass(program: Program, given: argparse.Namespace) -> None:
-    models = {name: exported(name, program.folder) for name in given.networks}
-    switches = [[], *(["--without", name] for name in PASSES)]
+    models = export_all(exported, given.networks, program.folder)
+    switches = SWITCHES.values()
     settings = list(product(models, given.precisions, given.batches))
     build_kernels(
         program,
         [(models[name], batch, PRECISIONS[each] + off) for name, each, batch in settings for off in switches],
     )
     print("Milliseconds a run, and MB of activations\n")
-    print("| network | all passes | " + " | ".join(f"no {name}" for name in PASSES) + " | alive together |")
-    print("|" + "---|" * (len(PASSES) + 3))
+    print("| network | " + " | ".join(SWITCHES) + " | alive together |\n|" + "---|" * (len(SWITCHES) + 2))
     for name, precision, batch in settings:
         rounds = [
             [program.time(models[name], batch, *PRECISIONS[precision], *off) for off in switches]
@@ -160,17 +188,21 @@ def by_pass(program: Program, given: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {"pytorch": beside_pytorch, "onnxruntime": beside_onnxruntime, "passes": by_pass}
+    tables = {
+        "pytorch": beside_pytorch,
+        "int8": beside_f16,
+        "onnxruntime": beside_onnxruntime,
+        "passes": by_pass,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("program", type=Path, help="tenslet-onnx")
     parser.add_argument("folder", type=Path, help="where the models are exported to, unless they are there")
     parser.add_argument("table", choices=tables)
-    parser.add_argument("--networks", nargs="+", choices=INPUT_SHAPES, default=NETWORKS)
-    parser.add_argument("--precisions", nargs="+", choices=PRECISIONS, default=list(PRECISIONS))
-    parser.add_argument("--batches", nargs="+", type=int, default=[1, 64])
     parser.add_argument(
-        "--compile", action="store_true", help="pytorch: adds torch.compile, which takes minutes"
+        "--networks", nargs="+", default=MEASURED, help="names of timm's or torchvision's, or unet"
     )
+    parser.add_argument("--precisions", nargs="+", choices=PRECISIONS, default=["f16"])
+    parser.add_argument("--batches", nargs="+", type=int, default=[1, 64])
     parser.add_argument(
         "--rounds", type=int, default=1, help="onnxruntime, passes: takes the best of so many"
     )

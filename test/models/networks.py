@@ -5,23 +5,33 @@ import io
 import warnings
 from pathlib import Path
 
+import numpy as np
+import timm
 import torch
 import torchvision
+from numpy.typing import NDArray
+from onnxruntime import quantization
 from torch import nn
 
 TRAINED = "resnet18.a1_in1k"
 
-# Each network's input, without the batch.
-INPUT_SHAPES = {
-    "resnet18": (3, 224, 224),
-    "resnet50": (3, 224, 224),
-    "mobilenet_v2": (3, 224, 224),
-    "mobilenet_v3_large": (3, 224, 224),
-    "efficientnet_b0": (3, 224, 224),
-    "regnet_y_1_6gf": (3, 224, 224),
-    "densenet121": (3, 224, 224),
-    "unet": (3, 256, 256),
-}
+# The ones that the published figures are for. Any other name of timm's or torchvision's works too.
+MEASURED = [
+    "resnet50",
+    "mobilenetv3_large_100",
+    "efficientnet_b0",
+    "regnety_016",
+    "densenet121",
+    "vit_small_patch16_224",
+    "convnext_tiny",
+]
+
+
+def input_shape(name: str) -> tuple[int, ...]:
+    """Without the batch."""
+    if timm.is_model(name):
+        return tuple(timm.get_pretrained_cfg(name).input_size)
+    return (3, 256, 256) if name == "unet" else (3, 224, 224)
 
 
 def double_convolution(inputs: int, outputs: int) -> nn.Sequential:
@@ -72,13 +82,11 @@ def with_fitted_norms(network: nn.Module, images: torch.Tensor) -> nn.Module:
 
 def with_random_weights(name: str) -> nn.Module:
     torch.manual_seed(0)
-    network = UNet() if name == "unet" else torchvision.models.get_model(name)
-    return with_fitted_norms(network, torch.randn(2, 3, 96, 96))
+    create = timm.create_model if timm.is_model(name) else torchvision.models.get_model
+    return with_fitted_norms(UNet() if name == "unet" else create(name), torch.randn(2, *input_shape(name)))
 
 
 def with_trained_weights() -> nn.Module:
-    import timm  # Here, since it takes seconds.
-
     return timm.create_model(TRAINED, pretrained=True).eval()
 
 
@@ -103,5 +111,26 @@ def exported(name: str, folder: Path, dynamo: bool = False) -> Path:
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         network = with_trained_weights() if name == TRAINED else with_random_weights(name)
-        export(network, INPUT_SHAPES["resnet18" if name == TRAINED else name], path, dynamo)
+        export(network, input_shape(name), path, dynamo)
+    return path
+
+
+def quantize(model: Path, path: Path, images: list[NDArray[np.float32]]) -> None:
+    """Writes the model with quantize and dequantize nodes, as ONNX Runtime does, calibrated on the images."""
+
+    class Images(quantization.CalibrationDataReader):
+        feeds = ({"image": image} for image in images)
+
+        def get_next(self) -> dict[str, NDArray[np.float32]] | None:
+            return next(self.feeds, None)
+
+    quantization.quantize_static(model, path, Images(), per_channel=True)
+
+
+def quantized(name: str, folder: Path) -> Path:
+    """As `exported`, in 8 bits."""
+    path = folder / f"{name}-int8.onnx"
+    if not path.exists():
+        image = np.random.default_rng(0).standard_normal((2, *input_shape(name)), np.float32)
+        quantize(exported(name, folder), path, [image])
     return path

@@ -28,7 +28,7 @@ def set_up(settings: Settings) -> None:
 
     torch.set_grad_enabled(False)
     torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
     dynamo_config.recompile_limit = len(FORMS)  # Forms share code objects.
     inductor_config.compile_threads = 1  # The workers fill the cores.
 

@@ -281,11 +281,10 @@ def products() -> Iterator[Form]:
 
 
 def attentions() -> Iterator[Form]:
-    """By PyTorch's own choice of back end, and by cuDNN's where it has one."""
+    """By PyTorch's own choice of back end, and by each that takes f16."""
 
-    def prefer_cudnn(*inputs: Tensor) -> Tensor:
-        order = [SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
-        with sdpa_kernel(order, set_priority=True):
+    def prefer(back_end: SDPBackend, *inputs: Tensor) -> Tensor:
+        with sdpa_kernel([back_end, SDPBackend.MATH], set_priority=True):
             return F.scaled_dot_product_attention(*inputs)
 
     for id, side in (
@@ -296,7 +295,12 @@ def attentions() -> Iterator[Form]:
     ):
         yield Form(id, F.scaled_dot_product_attention, side, side, side, peers=("pytorch",))
         if side.dtype == f16:
-            yield Form(id, prefer_cudnn, side, side, side, peers=("cudnn",))
+            for back_end, peer in (
+                (SDPBackend.FLASH_ATTENTION, "pytorch"),
+                (SDPBackend.EFFICIENT_ATTENTION, "pytorch"),
+                (SDPBackend.CUDNN_ATTENTION, "cudnn"),
+            ):
+                yield Form(id, partial(prefer, back_end), side, side, side, peers=(peer,))
 
 
 FORMS = [
