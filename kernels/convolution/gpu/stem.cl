@@ -38,7 +38,7 @@ INLINE patch_pixel read_pixel(const global input_type* input, const view* input_
                              packed_word(operands, 3)};
 #endif
   const uint absent = (uchar)absent_operand(zero_point) * 0x01010101u;
-  return nearest.x == at.x & nearest.y == at.y ? pixel : absent;
+  return (nearest.x == at.x & nearest.y == at.y) ? pixel : absent;
 }
 
 // Where in the patch the window of one of the tile's pixels starts.
