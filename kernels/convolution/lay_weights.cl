@@ -1,6 +1,7 @@
 // Lays weights out in the order in which a fast kernel reads them, with zeros wherever that has room to
-// spare. It runs once, when the operator is prepared. An item writes one weight.
+// spare. It runs once, when the operator is prepared. An item writes one run.
 //
+// LAID_RUN  the weights in a run. They follow one another in one piece, for one output feature.
 // WINOGRAD  the taps are the points of gpu/winograd.cl
 
 #include "convolution/lay_weights_arguments.h"
@@ -27,17 +28,26 @@ INLINE float weight_of(const convolution_lay_weights_arguments* given, index_t g
 }
 
 KERNEL void convolution_lay_weights(convolution_lay_weights_arguments given) {
-  const laid_weights_shape shape = given.shape;
-  const index_t number = item_index(), all_steps = number / shape.step_weights;
-  const index_t step = all_steps % shape.steps, strip = all_steps / shape.steps % shape.strips;
-  const index_t group = all_steps / shape.steps / shape.strips;
-  if (group >= shape.groups) return;
+  index_t number = item_index();
+  global laid_type* to = given.laid + number * LAID_RUN;
+  const index_t first = take_digit(&number, given.runs) * LAID_RUN, step = take_digit(&number, given.steps),
+                strip = take_digit(&number, given.strips), group = number;
+  if (group >= given.shape.groups) return;
 
-  const weight_place place = given.places[number % shape.step_weights];
-  const piece_weights piece = given.pieces[step * shape.step_pieces + place.position / shape.piece_length];
-  const index_t within = place.position % shape.piece_length,
-                to = strip * shape.strip_features + place.feature;
-  const bool exists = within < piece.length && to < shape.group_outputs;
-  given.laid[number] =
-      laid_from_float(exists ? weight_of(&given, group, piece.feature + within, to, piece.tap) : 0);
+  const weight_place place = given.places[first];
+  int position = place.position;
+  const index_t within = take_small_digit(&position, given.piece_length),
+                feature = strip * given.shape.strip_features + place.feature;
+  const piece_weights piece = given.pieces[step * given.shape.step_pieces + position];
+  const index_t count = feature < given.shape.group_outputs ? piece.length - within : 0;
+  float run[LAID_RUN] = {0};
+  if (count > 0) {
+#pragma unroll
+    for (int each = 0; each < LAID_RUN; ++each) {
+      const float weight = weight_of(&given, group, piece.feature + within + min((index_t)each, count - 1),
+                                     feature, piece.tap);
+      run[each] = each < count ? weight : 0;
+    }
+  }
+  laid_store_floats(to, run, LAID_RUN, LAID_RUN);
 }

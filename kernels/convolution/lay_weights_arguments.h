@@ -22,6 +22,7 @@ typedef struct {
   view weights_view;
   global laid_type* laid;
   laid_weights_shape shape;
-  const global weight_place* places;  // One for each of a step's weights.
+  divider runs, steps, strips, piece_length;  // The first three are the digits of an item's number.
+  const global weight_place* places;          // One for each of a step's weights.
   const global piece_weights* pieces;
 } convolution_lay_weights_arguments;

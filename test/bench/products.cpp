@@ -31,6 +31,13 @@ problem by_weights(harness& device, const product& each, data_type type) {
                     {type, bfyx(), {1, 1, each.rows, each.depth}}, {1, 1, each.rows, each.columns});
 }
 
+problem by_tensor(const product& each, data_type type) {
+  problem work =
+      multiplied(matmul(), {type, bfyx(), {1, 1, each.rows, each.depth}}, {1, 1, each.rows, each.columns});
+  work.inputs.push_back({type, bfyx(), {1, 1, each.depth, each.columns}});
+  return work;
+}
+
 problem scores() {
   const descriptor heads{f16(), bfyx(), {64, 12, 197, 64}};
   problem work = multiplied(matmul({.transpose_right = true}), heads, {64, 12, 197, 197});
@@ -56,6 +63,7 @@ family every_product() {
       made.workloads.push_back({detail::text("matmul-", each.id, '-', name_of(type)),
                                 [each, type](harness& device) { return by_weights(device, each, type); }});
     }
+    made.workloads.push_back(row(detail::text("matmul-tensors-", name_of(type)), by_tensor(sizes[0], type)));
   }
   made.workloads.insert(made.workloads.end(), {row("matmul-scores-f16", scores()),
                                                row("attention-vit", attended(f16(), {64, 12, 197, 64})),

@@ -69,6 +69,7 @@ const std::vector<product_family> weighted_families{
      {{"matmul_convolution"}, {"matmul_panel"}},
      true,
      true},
+    {"an input as the weights", f16{}, f16{}, f16{}, bfyx{}, {}, {{"matmul_convolution"}}, false, true, true},
     {"a batch of weights",
      bf16{},
      f32{},
@@ -85,12 +86,14 @@ const std::vector<product_family> weighted_families{
 void check_product(std::mt19937& random, const product_family& kind, std::int64_t longest,
                    const std::vector<kernel_choice>& choices) {
   const std::size_t last = kind.order.rank() - 1;
+  const bool is_one_matrix =
+      kind.has_weights ? !kind.has_batch_of_weights : kind.choices[0].kernel == "matmul_convolution";
   shape left_extents, right_extents;
   for (std::size_t axis = 0; axis + 1 < last; ++axis) {
     const std::int64_t count = draw(random, 1, is_simulated() && axis > 0 ? 1 : 2),
                        lacking = draw(random, 0, 3);
     left_extents.push_back(lacking == 0 ? 1 : count);
-    right_extents.push_back(lacking == 1 || (kind.has_weights && !kind.has_batch_of_weights) ? 1 : count);
+    right_extents.push_back(lacking == 1 || is_one_matrix ? 1 : count);
   }
   const auto draw_length = [&] {
     return detail::round_up(draw(random, 2, longest), kind.is_aligned ? 16 : 1);

@@ -43,6 +43,8 @@ TEST_CASE("products and attention get tiled kernels on every kind of device") {
         "matmul_convolution matmul_convolution matmul_panel");
   CHECK(kernels_for(matmul(packed({1, 1, 77, 77}, i8{}), {.left_zero_point = 9}), {bytes}, sums) ==
         "matmul_convolution matmul_convolution matmul_panel");
+  const descriptor large{f16(), bfyx(), {1, 1, 2048, 2048}};
+  CHECK(kernels_for(matmul(), {large, large}, large) == "matmul_convolution matmul_convolution matmul_panel");
   CHECK(kernels_for(matmul(), {halves, halves}, halves) == "matmul_tiled_matrix matmul_tiled matmul_panel");
   CHECK(kernels_for(matmul({.right_zero_point = 9}), {bytes, bytes}, sums) ==
         "matmul_tiled matmul_tiled matmul_panel");

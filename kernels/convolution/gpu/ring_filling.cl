@@ -2,7 +2,7 @@
 //
 // FILLERS  so many squads take the steps in turn
 // FLAT     an output pixel reads only the input pixel of its own number, and those lie evenly apart
-// REREADS  a tap's features fill only part of a cache line, so the first-level cache saves traffic
+// REREADS  the first-level cache saves traffic: taps share cache lines, or many rows read the zero points
 #pragma once
 
 #include "convolution/gpu/shares.cl"
@@ -61,8 +61,8 @@ INLINE void start_filling_rows(filler* from, const convolution_squads_arguments*
     const bool present = is_present(from->rows[i], part, &given->work.input_view);
     const global void* source = given->work.input + (from->rows[i].offset + offset_of(part));
     int bytes = !present ? 0 : RAGGED ? length_of(part) * input_bytes : 16;
-#if HAS_ZERO_POINT
-    if (!present) source = given->pieces + given->zero_points, bytes = 16;
+#if HAS_ZERO_POINT && BOUNDS_TESTS
+    if (!present && length_of(part) > 0) source = given->pieces + given->zero_points, bytes = 16;
 #endif
     start_filling(first + i * SQUAD_SIZE, source, bytes, RAGGED, REREADS);
   }

@@ -15,7 +15,7 @@ typedef struct {
   piece_axis features, x, y, z;
   index_t group_inputs;
   index_t shares;
-#if INVERSE || HAS_ZERO_POINT
+#if INVERSE || (HAS_ZERO_POINT && BOUNDS_TESTS)
   const global int4* pieces;  // Each is a piece_read.
 #endif
   index_t zero_points;  // The entry of `pieces` whose bytes are all the zero point.

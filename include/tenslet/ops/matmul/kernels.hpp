@@ -6,7 +6,7 @@
 
 namespace tenslet::detail {
 
-/// One matrix of weights, as a convolution with a window of one pixel.
+/// A right side that is one matrix, as a convolution with a window of one pixel.
 struct matmul_convolution : kernel_defaults {
   static constexpr std::string_view name = "matmul_convolution";
   static constexpr suits devices = suits::gpus;

@@ -31,7 +31,8 @@ inline weights_order order_of(const convolution_task& task, const squad_tile& ti
   weights_order order{
       .type = type,
       .strip_features = tile.features,
-      .format = {.features = chunk, .pieces_in_step = 8, .feature_band = task.geometry.group_inputs}};
+      .format = {.features = chunk, .pieces_in_step = 8, .feature_band = task.geometry.group_inputs},
+      .in_chunks = true};
   for (int line = 0; line < tile.features; ++line) {
     const int item = line % 8 / 2, number = line / 8 * 2 + line % 2;
     for (int place = 0; place < 8 * chunk; ++place) {
@@ -81,10 +82,18 @@ inline std::optional<schedule> best_schedule(const convolution_task& task, const
   return best;
 }
 
+/// 16 bytes where the output allows that. Four items' runs then fill whole sectors with each store.
+inline std::int64_t run_length_for(const convolution_task& task, const squad_tile& tile) {
+  const int bytes = size_of(task.output.type);
+  if (bytes > 1) return bytes == 2 ? 8 : 4;
+  return tile.features >= 64 && task.geometry.group_outputs % 16 == 0 && has_aligned_runs(task.output, 16)
+             ? 16
+             : 8;
+}
+
 inline plan plan_schedule(const convolution_task& task, const target& where, const schedule& chosen) {
   const squad_tile& tile = chosen.tile;
-  // Four items' runs then fill whole sectors with each store.
-  const std::int64_t run_length = chosen.parts > 1 || size_of(task.output.type) >= 4 ? 4 : 8;
+  const std::int64_t run_length = chosen.parts > 1 ? 4 : run_length_for(task, tile);
   const sharing wanted{.order = order_of(task, tile, run_length),
                        .kind = multiplier::matrix,
                        .edges = task.halo_refusal().empty() ? borders::zero_halo : borders::tested,
@@ -96,7 +105,8 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
   zero_points.fill(static_cast<std::uint8_t>(task.what.zero_point()));
   tables.reads.push_back(std::bit_cast<kernel::piece_read>(zero_points));
 
-  const bool reads_pieces = task.geometry.inverse || task.what.zero_point() != 0;
+  const bool reads_zero_points = task.what.zero_point() != 0 && wanted.edges == borders::tested,
+             reads_pieces = task.geometry.inverse || reads_zero_points;
   const auto taps_along = [](const axis_window& along) {
     return kernel::piece_axis{.count = along.window, .first = -along.pad_begin, .distance = along.dilation};
   };
@@ -105,17 +115,18 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
       task, where, wanted, tables,
       [&](plan& steps, launch_builder& builder, const kernel::tiled_product& work, std::int64_t shares) {
         builder.squads(where)
-            .constants(constants{.fillers = tile.fillers,
-                                 .shifts = tile.shifts,
-                                 .shift_squads = tile.shift_squads,
-                                 .tile_features = tile.features,
-                                 .stages = tile.stages(where),
-                                 .filling_registers = tile.filling_registers,
-                                 .summing_registers = tile.summing_registers(),
-                                 .whole_tiles = task.geometry.group_outputs % tile.features == 0,
-                                 .flat = is_flat(task),
-                                 .rereads = task.geometry.taps() > 1 && inputs < 8 * chunk,
-                                 .ptx = where.takes(instruction_set::squads)})
+            .constants(
+                constants{.fillers = tile.fillers,
+                          .shifts = tile.shifts,
+                          .shift_squads = tile.shift_squads,
+                          .tile_features = tile.features,
+                          .stages = tile.stages(where),
+                          .filling_registers = tile.filling_registers,
+                          .summing_registers = tile.summing_registers(),
+                          .whole_tiles = task.geometry.group_outputs % tile.features == 0,
+                          .flat = is_flat(task),
+                          .rereads = reads_zero_points || (task.geometry.taps() > 1 && inputs < 8 * chunk),
+                          .ptx = where.takes(instruction_set::squads)})
             .groups(std::min(shares, where.device.compute_units), tile.group_size())
             .finish(kernel::convolution_squads_arguments{
                 .work = work,

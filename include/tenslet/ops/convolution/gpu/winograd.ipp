@@ -38,7 +38,7 @@ inline std::int64_t groups_of(const convolution_geometry& geometry, std::int64_t
 /// In cycles. A point's step is half a slice, and starting and storing take as long as two steps.
 inline double estimated_time(const convolution_geometry& geometry, std::int64_t features,
                              const device_info& device) {
-  const double efficiency = features == 64 ? 0.9 : 0.75;
+  const double efficiency = features == 64 ? 0.83 : 0.55;
   const std::int64_t rounds = ceil_divide(groups_of(geometry, features), device.compute_units),
                      steps = ceil_divide(geometry.group_inputs, step_inputs) + 2;
   return static_cast<double>(rounds * steps * points * tile_quads * features) / 2 *
@@ -91,7 +91,7 @@ inline plan plan_tiles(const convolution_task& task, const target& where, std::i
                                                               .z = 1},
                                                      .feature_tiles = laid.shape.strips,
                                                      .quads = quads_of(geometry),
-                                                     .steps = laid.shape.steps,
+                                                     .steps = ceil_divide(geometry.group_inputs, step_inputs),
                                                      .pad_y = geometry.y().pad_begin,
                                                      .pad_x = geometry.x().pad_begin,
                                                      .stage = local_array("1")});

@@ -1,5 +1,5 @@
-// Plans a product with one matrix of weights as a convolution. The rows become its pixels, and the last axis
-// its features. No element moves: the axes of each tensor only get other names.
+// Plans a product whose right side is one matrix as a convolution. The rows become its pixels, and the last
+// axis its features. No element moves: the axes of each tensor only get other names.
 #pragma once
 
 #include <algorithm>
@@ -69,17 +69,38 @@ inline std::optional<epilogue> renamed(const epilogue& chain, std::size_t rank) 
   return made;
 }
 
+/// A right side that is an input must be laid out on every call. So many rows and products pay for that.
+inline constexpr std::int64_t least_rows = 1024, least_products = std::int64_t{1} << 31;
+
+inline bool pays_for_laying_out(const problem& task) {
+  const shape& extents = task.output().extents;
+  const std::int64_t depth = task.as<matmul_definition>().depth(task.input().extents);
+  return element_count(extents) >= least_rows * extents[extents.size() - 1] &&
+         capped_product(element_count(extents), depth) >= least_products;
+}
+
+/// Makes the second input stand for the weights.
+inline void lay_out_on_every_call(plan& steps) {
+  for (launch& each : steps.launches) {
+    for (argument& value : each.arguments) {
+      if (value.kind != argument::form::buffer || value.buffer.kind != buffer_id::role::constant) continue;
+      value.buffer = input_buffer(1);
+      each.set_up = false;
+    }
+  }
+}
+
 inline std::string_view refusal(const problem& task) {
   const auto& what = task.as<matmul_definition>();
   const descriptor& weights = what.right(task);
   const coordinate extents = on_all_axes(weights.extents, 1);
-  if (!what.has_weights() ||
-      element_count(weights.extents) != extents[slot(axis::y)] * extents[slot(axis::x)])
-    return "needs one matrix of weights";
-  if (!can_rename(weights, task.input().layout.rank())) return "needs weights without blocks or further axes";
+  if (element_count(weights.extents) != extents[slot(axis::y)] * extents[slot(axis::x)])
+    return "needs a right side that is one matrix";
+  if (!can_rename(weights, task.input().layout.rank()))
+    return "needs a right side without blocks or further axes";
   const bool has_signed_bytes = weights.type == data_type::i8 && is_8_bit(task.input().type);
   if (!is_float(weights.type) && (!has_signed_bytes || what.given().right_zero_point != 0))
-    return "needs weights of floats, or of i8 with no zero point and an 8-bit input";
+    return "needs a right side of floats, or of i8 with no zero point and an 8-bit input";
   return {};
 }
 
@@ -89,6 +110,8 @@ TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const targ
   using namespace for_matmul_convolution;
   if (const auto reason = for_matmul_convolution::refusal(task); !reason.empty()) return decline(reason);
   const auto& what = task.as<matmul_definition>();
+  if (!what.has_weights() && !where.forced && !pays_for_laying_out(task))
+    return decline("would spend too long laying out its right side");
   const matmul_parameters& given = what.given();
   const std::size_t rank = task.input().layout.rank();
   const std::optional<epilogue> fused = renamed(task.fused, rank);
@@ -110,6 +133,7 @@ TENSLET_INLINE planning matmul_convolution::plan(const problem& task, const targ
     if (kernel.plan == nullptr || !is_product) continue;
     planning made = kernel.plan(
         convolution, {where.device, kernel.formats.view(), kernel.tiling, where.variant, false, where.trial});
+    if (!what.has_weights()) lay_out_on_every_call(made.steps);
     if (made.reason.empty()) return made;
     reason = made.reason;
   }
