@@ -1,86 +1,86 @@
 // Excite with one group for each image. All three stages sum the rows of a matrix: the pixels, and then each
-// layer's weights times its inputs. An item takes one run of columns, in every so many rows.
+// layer's weights times its inputs.
 //
-// RUN_LENGTH    the columns in a run
-// ROWS_AT_ONCE  the rows that an item loads before it uses any
-// ALIGNED_RUNS  the input's runs of features are aligned words
+// RUN_LENGTH      the columns that an item takes: 8
+// ROWS_AT_ONCE    the rows that it loads before it uses any
+// PIXELS_AS_ROWS  the input's pixels are evenly spaced, and their runs of features are aligned words
 
 #include "excite/gpu/group_arguments.h"
 #include "excite/stages.cl"
 
 enum { RUN_WORDS = RUN_LENGTH * input_bytes / 4 };
 
-// An item's place among `bands` bands of rows. Those past the last band have no work.
-typedef struct {
-  int column, band, bands, columns;
-} share;
-
-INLINE share share_of(int rows, int columns) {
-  const int item = (int)get_local_id(0), runs = columns / RUN_LENGTH;
-  return (share){item % runs * RUN_LENGTH, item / runs, min((int)get_local_size(0) / runs, rows), columns};
-}
-
-INLINE void load_pixel(uint* words, const excite_group_arguments* given, int pixel, int feature) {
-  const int x = take_small_digit(&pixel, given->width);
-  const coordinate at = {group_index(), feature, 0, 0, pixel, x};
-  const excite_tensors* tensors = &given->tensors;
-  if (ALIGNED_RUNS) {
-    load_words(words, tensors->input + input_offset(tensors->input_view, at), 4 * RUN_WORDS, 16);
-    return;
-  }
+INLINE void gather_pixel(uint* words, const excite_tensors* given, int pixel, int feature) {
+  const index_t width = given->input_view.extent.x;
+  const coordinate at = {group_index(), feature, 0, 0, pixel / width, pixel % width};
   input_type run[RUN_LENGTH];
 #pragma unroll
   for (int lane = 0; lane < RUN_LENGTH; ++lane)
-    run[lane] = tensors->input[input_offset(tensors->input_view, advanced(at, AXIS_F, lane))];
+    run[lane] = given->input[input_offset(given->input_view, advanced(at, AXIS_F, lane))];
 #pragma unroll
   for (int each = 0; each < RUN_WORDS; ++each) words[each] = input_word(run, each);
 }
 
-// Leaves each band's sums in `parts`, and returns the number of bands. Without a layer it sums the pixels.
-INLINE int sum_in_bands(const excite_group_arguments* given, const excite_layer* layer, bool has_layer) {
-  const coordinate extent = given->tensors.input_view.extent;
-  const int rows = (int)(has_layer ? layer->inputs : extent.y * extent.x);
-  const share own = share_of(rows, (int)(has_layer ? layer->pitch : extent.f));
+typedef struct {
+  uint words[ROWS_AT_ONCE][RUN_WORDS];
+} loaded_rows;
+
+// Rows past the last are zeros. `is_layer` is a constant, and false for the pixels.
+INLINE loaded_rows load_rows(const excite_group_arguments* given, excite_shares shares,
+                             const global input_type* matrix, int first, int column, bool is_layer) {
+  loaded_rows loaded = {{{0}}};
+#pragma unroll
+  for (int each = 0; each < ROWS_AT_ONCE; ++each) {
+    const int row = first + each * (int)shares.bands;
+    if (row < shares.rows && (is_layer || PIXELS_AS_ROWS)) {
+      load_words(loaded.words[each], matrix + (row * shares.row_step + column), 4 * RUN_WORDS, 16);
+    } else if (row < shares.rows) {
+      gather_pixel(loaded.words[each], &given->tensors, row, column);
+    }
+  }
+  return loaded;
+}
+
+// Leaves each band's sums in `parts`. Loads run one round ahead of their use.
+INLINE void sum_in_bands(const excite_group_arguments* given, excite_shares shares,
+                         const global input_type* matrix, const global float* biases, bool is_layer) {
+  const int rows = (int)shares.rows, bands = (int)shares.bands;
+  int band = (int)get_local_id(0);
+  const int column = take_small_digit(&band, shares.runs) * RUN_LENGTH;
+  loaded_rows next = load_rows(given, shares, matrix, band < bands ? band : rows, column, is_layer);
   float sums[RUN_LENGTH];
 #pragma unroll
   for (int lane = 0; lane < RUN_LENGTH; ++lane)
-    sums[lane] = has_layer && own.band == 0 ? layer->biases[own.column + lane] : 0;
+    sums[lane] = is_layer && band == 0 ? biases[column + lane] : 0;
   // The stage before has written `values`, and read `parts`.
-  if (has_layer) barrier(CLK_LOCAL_MEM_FENCE);
+  if (is_layer) barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int first = own.band; own.band < own.bands && first < rows; first += ROWS_AT_ONCE * own.bands) {
-    uint words[ROWS_AT_ONCE][RUN_WORDS];
+  if (band < bands) {
+#pragma unroll 1
+    for (int first = band; first < rows; first += ROWS_AT_ONCE * bands) {
+      const loaded_rows now = next;
+      next = load_rows(given, shares, matrix, first + ROWS_AT_ONCE * bands, column, is_layer);
 #pragma unroll
-    for (int each = 0; each < ROWS_AT_ONCE; ++each) {
-      const int row = min(first + each * own.bands, rows - 1);
-      if (has_layer) {
-        load_words(words[each], layer->weights + (row * layer->pitch + own.column), 4 * RUN_WORDS, 16);
-      } else {
-        load_pixel(words[each], given, row, own.column);
+      for (int each = 0; each < ROWS_AT_ONCE; ++each) {
+        const int row = first + each * bands;
+        const float factor = !is_layer ? 1 : row < rows ? given->values[row] : 0;
+#pragma unroll
+        for (int lane = 0; lane < RUN_LENGTH; ++lane)
+          sums[lane] += factor * input_to_float(input_element(now.words[each], lane));
       }
     }
-#pragma unroll
-    for (int each = 0; each < ROWS_AT_ONCE; ++each) {
-      const int row = first + each * own.bands;
-      const float factor = has_layer ? given->values[min(row, rows - 1)] : 1;
-#pragma unroll
-      for (int lane = 0; lane < RUN_LENGTH; ++lane) {
-        const float sum = sums[lane] + factor * input_to_float(input_element(words[each], lane));
-        sums[lane] = row < rows ? sum : sums[lane];
-      }
-    }
+    local float4* part = given->parts + 2 * get_local_id(0);
+    part[0] = (float4)(sums[0], sums[1], sums[2], sums[3]);
+    part[1] = (float4)(sums[4], sums[5], sums[6], sums[7]);
   }
-#pragma unroll
-  for (int lane = 0; lane < RUN_LENGTH; ++lane)
-    given->parts[get_local_id(0) * RUN_LENGTH + lane] = sums[lane];
   barrier(CLK_LOCAL_MEM_FENCE);
-  return own.bands;
 }
 
-INLINE float sum_of_bands(const local float* column, int bands, int columns) {
+INLINE float sum_of_bands(const excite_group_arguments* given, excite_shares shares, int number) {
+  const local float* column = (const local float*)given->parts + number;
   float sum = 0;
 #pragma unroll 8
-  for (int band = 0; band < bands; ++band) sum += column[band * columns];
+  for (int band = 0; band < shares.bands; ++band) sum += column[band * (int)shares.runs.divisor * RUN_LENGTH];
   return sum;
 }
 
@@ -88,15 +88,19 @@ KERNEL void excite_group(excite_group_arguments given, const epilogue_state* fus
   const excite_tensors* tensors = &given.tensors;
   const excite_layer first = tensors->first, second = tensors->second;
   const int item = (int)get_local_id(0), items = (int)get_local_size(0);
+  const coordinate image = {group_index(), 0, 0, 0, 0, 0};
 
-  int bands = sum_in_bands(&given, &first, false);
+  sum_in_bands(&given, given.pixels, tensors->input + input_offset(tensors->input_view, image), first.biases,
+               false);
+#pragma unroll 1
   for (int each = item; each < first.inputs; each += items)
-    given.values[each] = mean_of(tensors, sum_of_bands(given.parts + each, bands, (int)first.inputs));
-  bands = sum_in_bands(&given, &first, true);
+    given.values[each] = mean_of(tensors, sum_of_bands(&given, given.pixels, each));
+  sum_in_bands(&given, given.first, first.weights, first.biases, true);
+#pragma unroll 1
   for (int each = item; each < first.outputs; each += items)
-    given.values[each] = hidden_of(tensors, sum_of_bands(given.parts + each, bands, (int)first.pitch));
-  bands = sum_in_bands(&given, &second, true);
+    given.values[each] = hidden_of(tensors, sum_of_bands(&given, given.first, each));
+  sum_in_bands(&given, given.second, second.weights, second.biases, true);
+#pragma unroll 1
   for (int each = item; each < second.outputs; each += items)
-    store_result(tensors, fused, group_index(), each,
-                 sum_of_bands(given.parts + each, bands, (int)second.pitch));
+    store_result(tensors, fused, image.b, each, sum_of_bands(&given, given.second, each));
 }

@@ -5,6 +5,7 @@
 #include <tenslet/kernels/excite/gpu/group_arguments.hpp>
 #include <tenslet/kernels/excite/lay_layer_arguments.hpp>
 #include <tenslet/kernels/excite/reference_arguments.hpp>
+#include <tenslet/ops/arrange/strided.hpp>
 #include <tenslet/ops/convolution/features.hpp>
 #include <tenslet/ops/excite/operator.hpp>
 #include <tenslet/plan/launch_builder.hpp>
@@ -42,7 +43,7 @@ namespace for_excite {
 inline constexpr std::int64_t most_items = 1024;
 
 struct group_constants {
-  TENSLET_CONSTANTS(run_length, rows_at_once, aligned_runs);
+  TENSLET_CONSTANTS(run_length, rows_at_once, pixels_as_rows);
 };
 
 /// Adds the set-up launch that lays a layer out.
@@ -85,6 +86,14 @@ inline std::int64_t list_length(const problem& task) {
   return round_up(std::max({task.input().extents[1], second[0], second[1]}), 16);
 }
 
+/// The distance from one pixel to the next, if that is the same throughout an image and keeps runs aligned.
+inline std::optional<std::int64_t> pixel_step(const descriptor& input) {
+  const shape& extents = input.extents;
+  const auto rows = strided::of(input).value().reshaped({extents[0], extents[1], extents[2] * extents[3]});
+  return rows && has_aligned_runs(input, excite_group::run_length) ? std::optional(rows->strides[2])
+                                                                   : std::nullopt;
+}
+
 }  // namespace for_excite
 
 TENSLET_INLINE planning excite_group::plan(const problem& task, const target& where) {
@@ -99,18 +108,28 @@ TENSLET_INLINE planning excite_group::plan(const problem& task, const target& wh
 
   detail::plan steps;
   const kernel::excite_tensors tensors = lay_tensors(steps, task);
+  const std::int64_t rows_at_once = 8 / size_of(task.input().type);
+  // No more bands than the fewest rounds of loads need.
+  const auto shares_of = [&](std::int64_t rows, std::int64_t columns, std::int64_t row_step) {
+    const std::int64_t runs = columns / run_length, rounds = ceil_divide(rows, items / runs * rows_at_once);
+    return kernel::excite_shares{
+        .runs = runs, .rows = rows, .bands = ceil_divide(rows, rounds * rows_at_once), .row_step = row_step};
+  };
+  const kernel::excite_layer &first = tensors.first, &second = tensors.second;
+  const std::optional<std::int64_t> step = pixel_step(task.input());
   launch_builder(steps, where)
-      .constants(group_constants{.run_length = run_length,
-                                 .rows_at_once = 16 / size_of(task.input().type),
-                                 .aligned_runs = has_aligned_runs(task.input(), run_length)})
+      .constants(group_constants{
+          .run_length = run_length, .rows_at_once = rows_at_once, .pixels_as_rows = step.has_value()})
       .fuse(task)
       .groups(extents[0], items)
       .fixed_group_size()
-      .registers(items > 512 ? 64 : 128)
-      .finish(kernel::excite_group_arguments{.tensors = tensors,
-                                             .width = extents[3],
-                                             .parts = local_bytes(4 * items * run_length),
-                                             .values = local_bytes(4 * length)});
+      .finish(kernel::excite_group_arguments{
+          .tensors = tensors,
+          .pixels = shares_of(extents[2] * extents[3], extents[1], step.value_or(0)),
+          .first = shares_of(first.inputs, first.pitch, first.pitch),
+          .second = shares_of(second.inputs, second.pitch, second.pitch),
+          .parts = local_bytes(4 * items * run_length),
+          .values = local_bytes(4 * length)});
   return steps;
 }
 
