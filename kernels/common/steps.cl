@@ -99,10 +99,9 @@ INLINE float step_reciprocal(float value) { return 1.0f / value; }
 INLINE float step_sign(float value) { return value > 0.0f ? 1.0f : value < 0.0f ? -1.0f : value; }
 INLINE float step_abs(float value) { return fabs(value); }
 INLINE float step_round_half_to_even(float value) { return nearest_integer(value); }
-// What a store in an integer type with these bounds leaves. A graph puts it where it has fused one away.
-INLINE float step_as_integer(float value, float lowest, float highest) {
-  return is_nan(value) ? 0.0f : fmin(fmax(nearest_integer(value), lowest), highest) + 0.0f;
-}
+// What a store in that type leaves. A graph puts these where it has fused one away.
+INLINE float step_as_i8(float value) { return (float)nearest_byte(value, true); }
+INLINE float step_as_u8(float value) { return (float)nearest_byte(value, false); }
 INLINE float step_round_half_away_from_zero(float value) { return round(value); }
 INLINE float step_sqrt(float value) { return sqrt(value); }
 INLINE float step_exp(float value) { return exp(value); }

@@ -4,7 +4,6 @@
 #include "common/transfer.cl"
 #include "pool/partial.cl"
 #include "vendor/nvidia.cl"
-#include "vendor/nvidia_functions.cl"
 
 // What an average divides by. A kernel may make one for each axis, and take their `product` for each window.
 typedef struct {

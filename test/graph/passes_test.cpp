@@ -59,7 +59,7 @@ TEST_CASE(
   const value narrow = net.add(quantize(300.0F), sums, {.type = u8{}});
   graph exact = net;
   net.output("y", net.add(dequantize(0.3F), narrow, {.type = f32{}}));
-  CHECK(work_of(fused(net)) == lines{"convolution | quantize | as_integer | dequantize"});
+  CHECK(work_of(fused(net)) == lines{"convolution | quantize | as_u8 | dequantize"});
   exact.output("y", exact.add(dequantize(300.0F), narrow, {.type = f32{}}));
   CHECK(work_of(fused(exact)) == lines{"convolution | quantize", "reorder | dequantize"});
 }

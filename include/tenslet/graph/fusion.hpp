@@ -96,7 +96,7 @@ private:
     const std::optional<integer_range> room = range_of(net_.tensor(host.outputs[0]).type);
     if (!room) return {};
     const std::optional<integer_range> results = problem_of(net_, host).stored_integers();
-    if (!results) return one_step("as_integer", {room->lowest, room->highest});
+    if (!results) return one_step(room->lowest < 0 ? "as_i8" : "as_u8");  // See `can_vanish`.
     return room->holds(*results) ? epilogue() : clamp(room->lowest, room->highest);
   }
 

@@ -105,6 +105,8 @@ inline planning plan_candidate(const problem& task, const candidate& kernel, con
   // below.
   device_info assumed = device;
   assumed.maximum_group_size = std::max<std::int64_t>(device.maximum_group_size, 32);
+  // Products of squads need their sums in registers, where only an optimiser puts them.
+  if (!choice.optimize) assumed.compute_capability = 0;
   planning outcome =
       kernel.plan(task, {assumed, kernel.formats.view(), kernel.tiling, choice.variant, forced, trial});
   if (!outcome.reason.empty()) return outcome;

@@ -2,7 +2,7 @@
 //
 // FILLERS  so many squads take the steps in turn
 // FLAT     an output pixel reads only the input pixel of its own number, and those lie evenly apart
-// REREADS  the first-level cache saves traffic: taps share cache lines, or many rows read the zero points
+// REREADS  a tap's features fill only part of a cache line, so the first-level cache saves traffic
 #pragma once
 
 #include "convolution/gpu/shares.cl"
@@ -55,6 +55,11 @@ INLINE void start_filling_rows(filler* from, const convolution_squads_arguments*
                                uint item, int step, local stage* to) {
   const piece part = from->upcoming;
   from->upcoming = piece_of(given, work, item, step + FILLERS);
+#if HAS_ZERO_POINT && BOUNDS_TESTS
+  // Each group reads a cache line of its own.
+  const global piece* zero_points =
+      given->pieces + given->zero_points + group_index() * LINE_CHUNKS + item % LINE_CHUNKS;
+#endif
   local uint4* first = to->rows + place_in_sheet(item / LINE_CHUNKS, item % LINE_CHUNKS);
 #pragma unroll
   for (int i = 0; i < COPIED_ROWS; ++i) {
@@ -62,7 +67,7 @@ INLINE void start_filling_rows(filler* from, const convolution_squads_arguments*
     const global void* source = given->work.input + (from->rows[i].offset + offset_of(part));
     int bytes = !present ? 0 : RAGGED ? length_of(part) * input_bytes : 16;
 #if HAS_ZERO_POINT && BOUNDS_TESTS
-    if (!present && length_of(part) > 0) source = given->pieces + given->zero_points, bytes = 16;
+    if (!present && length_of(part) > 0) source = zero_points, bytes = 16;
 #endif
     start_filling(first + i * SQUAD_SIZE, source, bytes, RAGGED, REREADS);
   }

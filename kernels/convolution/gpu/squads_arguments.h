@@ -18,6 +18,6 @@ typedef struct {
 #if INVERSE || (HAS_ZERO_POINT && BOUNDS_TESTS)
   const global int4* pieces;  // Each is a piece_read.
 #endif
-  index_t zero_points;  // The entry of `pieces` whose bytes are all the zero point.
+  index_t zero_points;  // From this entry of `pieces` on, all bytes are the zero point.
   local ring* ring;
 } convolution_squads_arguments;

@@ -101,12 +101,15 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
                        .run_length = run_length,
                        .parts = chosen.parts};
   piece_tables tables = list_pieces(task.geometry, task.input, wanted.order.format);
-  std::array<std::uint8_t, 16> zero_points{};
-  zero_points.fill(static_cast<std::uint8_t>(task.what.zero_point()));
-  tables.reads.push_back(std::bit_cast<kernel::piece_read>(zero_points));
-
   const bool reads_zero_points = task.what.zero_point() != 0 && wanted.edges == borders::tested,
              reads_pieces = task.geometry.inverse || reads_zero_points;
+  const std::int64_t zero_points = std::ssize(tables.reads);
+  if (reads_zero_points) {
+    std::array<std::uint8_t, 16> bytes{};
+    bytes.fill(static_cast<std::uint8_t>(task.what.zero_point()));
+    tables.reads.resize(static_cast<std::size_t>(zero_points + 8 * where.device.compute_units),
+                        std::bit_cast<kernel::piece_read>(bytes));
+  }
   const auto taps_along = [](const axis_window& along) {
     return kernel::piece_axis{.count = along.window, .first = -along.pad_begin, .distance = along.dilation};
   };
@@ -115,18 +118,18 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
       task, where, wanted, tables,
       [&](plan& steps, launch_builder& builder, const kernel::tiled_product& work, std::int64_t shares) {
         builder.squads(where)
-            .constants(
-                constants{.fillers = tile.fillers,
-                          .shifts = tile.shifts,
-                          .shift_squads = tile.shift_squads,
-                          .tile_features = tile.features,
-                          .stages = tile.stages(where),
-                          .filling_registers = tile.filling_registers,
-                          .summing_registers = tile.summing_registers(),
-                          .whole_tiles = task.geometry.group_outputs % tile.features == 0,
-                          .flat = is_flat(task),
-                          .rereads = reads_zero_points || (task.geometry.taps() > 1 && inputs < 8 * chunk),
-                          .ptx = where.takes(instruction_set::squads)})
+            .constants(constants{.fillers = tile.fillers,
+                                 .shifts = tile.shifts,
+                                 .shift_squads = tile.shift_squads,
+                                 .tile_features = tile.features,
+                                 .stages = tile.stages(where),
+                                 .filling_registers = tile.filling_registers,
+                                 .summing_registers = tile.summing_registers(),
+                                 .whole_tiles = task.geometry.group_outputs % tile.features == 0,
+                                 .flat = is_flat(task),
+                                 .rereads = task.geometry.taps() > 1 && inputs < 8 * chunk,
+
+                                 .ptx = where.takes(instruction_set::squads)})
             .groups(std::min(shares, where.device.compute_units), tile.group_size())
             .finish(kernel::convolution_squads_arguments{
                 .work = work,
@@ -137,7 +140,7 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
                 .group_inputs = inputs,
                 .shares = shares,
                 .pieces = reads_pieces ? std::optional(steps.add_table(tables.reads)) : std::nullopt,
-                .zero_points = std::ssize(tables.reads) - 1,
+                .zero_points = zero_points,
                 .ring = local_array("1")});
       });
 }
