@@ -2,6 +2,7 @@
 
 #include <tenslet/api/arrange.hpp>
 #include <tenslet/api/convolution.hpp>
+#include <tenslet/api/host_access.hpp>
 #include <tenslet/ops/convolution/features.hpp>
 
 #include "reference/convolution.hpp"
@@ -72,6 +73,9 @@ const std::vector<family> further_families{
     {"depthwise with a multiplier", false, u8{}, i8{}, u8{}, fyxb{}, bfyx{}, 5, 1, 3, false, 9, true},
     {"depthwise in three axes", false, f32{}, f32{}, f32{}, b_fs_zyx_fsv32{}, bzyxf, 16, 1, 1, true},
     {"small groups", false, f16{}, f16{}, f16{}, byxf{}, byxf{}, 6, 4, 8, true, 0, true},
+    {"f16 deconvolution in groups", true, f16{}, f16{}, f32{}, byxf{}, byxf{}, 2, 24, 40},
+    {"wide bf16 in three axes", false, bf16{}, bf16{}, bf16{}, bzyxf, bzyxf, 1, 72, 264},
+    {"u8 to u8 with a residual", false, u8{}, i8{}, u8{}, byxf{}, byxf{}, 1, 80, 208, false, 7, true},
     {"depthwise deconvolution", true, f16{}, f16{}, f16{}, bfyx{}, bfyx{}, 6, 1, 1},
 };
 
@@ -169,6 +173,10 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
     kernel_trials(static_cast<int>(draw(random, 0, 999)))
         .check_each(operation_with(fused), from, values, to, exact, error);
   for (const kernel_choice& choice : choices) {
+    // Of Oclgrind's two devices, only the larger has room for squads.
+    if (choice.kernel == "convolution_squads" && is_simulated() &&
+        test_context().device().info.maximum_group_size < 512)
+      continue;
     const guarded_tensor input(from, values), output(to);
     const prepared call = prepare_with(choice, operation_with(fused), {from}, {to});
     INFO(call.explain());
@@ -201,8 +209,41 @@ TEST_CASE("the planner's own choice of convolution takes many windows") {
   }
 }
 
+// Each group then takes many shares, so that the ring and the shifts come round several times. Small integers
+// make every sum exact, and the reference kernel is quick enough for such sizes.
+TEST_CASE("every tile of squads takes long runs of shares", "[.][thorough]") {
+  std::mt19937 random = seeded(60);
+  const std::int64_t side = test_context().device().info.kind == device_kind::cpu ? 13 : 120;
+  for (const auto& [type, window, inputs] : {std::tuple{data_type::f16, 1, 40},
+                                             {data_type::f16, 1, 200},
+                                             {data_type::f16, 3, 72},
+                                             {data_type::i8, 3, 48}}) {
+    const bool has_bytes = type == data_type::i8;
+    const auto whole_numbers = [&, type = type](const layout& order, const shape& extents) {
+      return guarded_tensor({type, order, extents}, reference::random_tensor(random, i8(), extents, 4))
+          .tensor();
+    };
+    const any_tensor input = whole_numbers(byxf(), {3, inputs, side, side + 1});
+    const auto layer = convolve(whole_numbers(bfyx(), {264, inputs, window, window}),
+                                {.auto_pad = auto_pad::same_upper, .input_zero_point = has_bytes ? -3 : 0});
+    const descriptor to{i32(), byxf(), output_shape(layer, input.extents())};
+    const auto result_of = [&](const kernel_choice& choice) {
+      const any_tensor output(test_context(), to);
+      prepare_with(choice, layer, {input.descriptor()}, {to})(input, output);
+      return read_bytes(output);
+    };
+    const auto wanted = result_of({"convolution_reference"});
+    for (int variant = 0; variant < detail::convolution_squads::variants; ++variant) {
+      // Such short sums are not split.
+      if (variant > detail::convolution_squads::variants / 2 && window == 1) break;
+      INFO(name_of(type) << ", window " << window << ", variant " << variant);
+      CHECK((result_of({"convolution_squads", variant}) == wanted));
+    }
+  }
+}
+
 // Hidden, since with TENSLET_TEST_ALL_VARIANTS it builds about a thousand programs. It is meant for a GPU,
-// where TENSLET_TEST_FAMILY, from 0 to 22, lets the families run side by side.
+// where TENSLET_TEST_FAMILY, from 0 to 25, lets the families run side by side.
 TEST_CASE("every convolution kernel takes every family", "[.][thorough]") {
   std::vector<family> all = further_families;
   for (const auto& each : families) all.push_back(each.first);

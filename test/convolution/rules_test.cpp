@@ -1,6 +1,7 @@
 #include <tenslet/api/convolution.hpp>
 #include <tenslet/ops/convolution/pieces.hpp>
 
+#include "plans/sample.hpp"
 #include "support/properties.hpp"
 
 using namespace tenslet;
@@ -99,12 +100,15 @@ TEST_CASE("a convolution that is refused says why") {
 
 TEST_CASE("a convolution's kernel follows from its properties") {
   const convolution_parameters same{.auto_pad = auto_pad::same_upper};
-  const auto wide = convolve(planar({64, 64, 3, 3}), same);
+  const auto wide = convolve(planar({64, 64, 3, 2}), same), square = convolve(planar({64, 64, 3, 3}), same);
   descriptor input{f32{}, byxf{}, {8, 64, 30, 30}};
+  CHECK(decide(square, input).kernel == "convolution_winograd");
+  CHECK(decide(square, {f32{}, byxf{}, {1, 64, 7, 7}}).kernel == "convolution_tiled");
   CHECK(decide(wide, input).kernel == "convolution_tiled");
   CHECK(decide(wide, input, device_kind::cpu).kernel == "convolution_panel");
   input.spacing = {.pad_begin = {0, 0, 1, 1}, .pad_end = {0, 0, 1, 1}};
-  CHECK_THAT(decide(wide, input).remarks, ContainsSubstring("needs zero_padding of {0, 0, 1, 1}"));
+  CHECK_THAT(decide(wide, input).remarks,
+             ContainsSubstring("needs zero_padding of {0, 0, 1, 0} and {0, 0, 1, 1}"));
   input.spacing.zero_padding = true;
   CHECK(decide(wide, input).kernel == "convolution_tiled_unchecked");
   CHECK(decide(convolve(planar({64, 1, 3, 3}), {.groups = 64}), input).kernel ==
@@ -115,6 +119,30 @@ TEST_CASE("a convolution's kernel follows from its properties") {
   const auto shifted =
       convolve(planar({64, 64, 3, 3}, i8{}), {.auto_pad = auto_pad::same_upper, .input_zero_point = 9});
   CHECK(decide(shifted, input).kernel == "convolution_tiled");
+}
+
+TEST_CASE("squads take a product only on Hopper, and only if their trial has passed") {
+  struct compiler final : detail::trial_builder {
+    bool takes_squads = true;
+    bool builds(detail::instruction_set wanted) override {
+      return takes_squads || wanted != detail::instruction_set::squads;
+    }
+  } trials;
+  const descriptor input{f16{}, byxf{}, {8, 64, 30, 30}};
+  const detail::request what =
+      convolve(planar({64, 64, 3, 3}, f16{}), {.auto_pad = auto_pad::same_upper}).request();
+  const detail::problem task = what.on({input}, {input});
+  device_info device = plans::devices().front();
+  const auto chosen = [&](const kernel_choice& choice = {}) {
+    return choose(task, what.candidates(task.tags()), device, choice, &trials).kernel;
+  };
+  CHECK(chosen() == "convolution_squads");
+  CHECK(chosen({.optimize = false}) == "convolution_tiled_matrix");
+  device.compute_capability = 86;
+  CHECK(chosen() == "convolution_tiled_matrix");
+  device.compute_capability = 90;
+  trials.takes_squads = false;
+  CHECK(chosen() == "convolution_tiled_matrix");
 }
 
 TEST_CASE("a deconvolution multiplies each tap once, and none of the zeros between its inputs") {

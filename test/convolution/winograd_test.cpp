@@ -56,7 +56,8 @@ void check_problem(std::mt19937& random, const descriptor& from, std::int64_t fe
 }
 
 TEST_CASE("Winograd's kernel keeps its bound", "[kernels][oclgrind][long]") {
-  if (test_context().device().info.maximum_group_size < 256) return;  // Oclgrind's other device runs it.
+  // Of Oclgrind's two devices, only the larger has such groups.
+  if (is_simulated() && test_context().device().info.maximum_group_size < 256) return;
   std::mt19937 random = seeded(7);
   check_problem(random, {f32(), byxf(), {2, 11, 7, 10}}, 37, b_fs_yx_fsv16(), {"convolution_winograd", 1});
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <tenslet/runtime/engine.hpp>
 #include <tenslet/tenslet.hpp>
 
 #include "example_files/scratch_folder.hpp"
@@ -52,8 +53,31 @@ TEST_CASE("NVIDIA's instructions are in the programs for its GPUs, and in no oth
   check_instructions(pool<maximum>({.window = {3, 3}, .stride = {1, 1}}), {f32(), bfyx(), {64, 64, 113, 113}},
                      f32(), {"max.NaN.f32", "cp.async.cg"}, owner);
   const tensor<f16, bfyx> weights(owner, {64, 64, 3, 3});
-  check_instructions(convolve(weights), {f16(), byxf(), {8, 64, 56, 56}}, f16(),
-                     {"mma.sync.aligned", "cp.async.ca"}, owner);
+  check_instructions(convolve(weights), {f16(), bfyx(), {8, 64, 56, 56}}, f16(), {"mma.sync.aligned"}, owner);
+  const bool has_squads = owner.device().info.compute_capability == 90;
+  check_instructions(convolve(weights, {}, swish()), {f16(), byxf(), {8, 64, 56, 56}}, f16(),
+                     {has_squads ? "\twgmma.mma_async" : "cp.async.ca", "ex2.approx.ftz"}, owner);
+}
+
+TEST_CASE("covered instructions are uncovered for the chip that has them") {
+  CHECK(detail::uncovered(".target sm_90, mode\n.reqntid 384\n//sm_90a wgmma;\n// other\n") ==
+        ".target sm_90a, mode\n.reqntid 384\nwgmma;\n// other\n");
+  CHECK(detail::uncovered(".reqntid 384\n//sm_90a setmaxnreg;") ==
+        ".minnctapersm 1\n.reqntid 384\nsetmaxnreg;");
+}
+
+TEST_CASE("the trial of squads fails if one item's result is wrong") {
+  const context owner;
+  detail::engine& inner = detail::engine_of(owner);
+  const auto verdict = [&](int wrong_item) {
+    const detail::handle trial = inner.programs().kernel(
+        "trial",
+        "kernel void trial(global uint* words) { words[get_local_id(0)] = get_local_id(0) != WRONG; }",
+        detail::text("-DWRONG=", wrong_item));
+    return detail::squad_trial_is_right(inner.queue().context(), owner.device().id, trial.get());
+  };
+  CHECK(verdict(128));
+  CHECK_FALSE(verdict(127));
 }
 
 }  // namespace vendor_instructions

@@ -57,7 +57,4 @@ void check_every_kernel_is_forced(const std::vector<Family>& families) {
   }
 }
 
-/// Oclgrind takes a second for what a device does in a microsecond, so it gets fewer and smaller problems.
-inline bool is_simulated() { return test_context().device().info.platform == "Oclgrind"; }
-
 }  // namespace support

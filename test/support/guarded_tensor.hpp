@@ -47,6 +47,9 @@ inline const tenslet::context& test_context() {
   return only.shared;
 }
 
+/// Oclgrind takes a second for what a device does in a microsecond, so it gets fewer and smaller problems.
+inline bool is_simulated() { return test_context().device().info.platform == "Oclgrind"; }
+
 /// A tensor whose padding, block tails and surroundings hold 0xFF, which is NaN in every float type.
 class guarded_tensor {
 public:
