@@ -16,6 +16,7 @@ KERNEL void excite_reference(excite_reference_arguments arguments, const epilogu
                              index_t task) {
   const excite_tensors given = arguments.tensors;
   const coordinate extent = given.input_view.extent;
+  const index_t step = INPUT_INNER_AXIS == AXIS_F ? 1 : given.input_view.strides.stride.f;
   global float *values = arguments.lists + 2 * task * arguments.length, *sums = values + arguments.length;
 
   // Each line is summed apart, which keeps more digits.
@@ -25,7 +26,6 @@ KERNEL void excite_reference(excite_reference_arguments arguments, const epilogu
     for (index_t x = 0; x < extent.x; ++x) {
       const global input_type* pixel =
           given.input + input_offset(given.input_view, (coordinate){task, 0, 0, 0, y, x});
-      const index_t step = INPUT_INNER_AXIS == AXIS_F ? 1 : given.input_view.strides.stride.f;
       FOR_ELEMENTS(each, extent.f) sums[each] += input_to_float(pixel[each * step]);
     }
     FOR_ELEMENTS(each, extent.f) values[each] += sums[each];
@@ -35,5 +35,20 @@ KERNEL void excite_reference(excite_reference_arguments arguments, const epilogu
   apply_layer(given.first, values, sums);
   FOR_ELEMENTS(each, given.first.outputs) values[each] = hidden_of(&given, sums[each]);
   apply_layer(given.second, values, sums);
-  FOR_ELEMENTS(each, given.second.outputs) store_result(&given, fused, task, (index_t)each, sums[each]);
+  FOR_ELEMENTS(each, given.second.outputs) sums[each] = gate_of(fused, task, (index_t)each, sums[each]);
+  if (!given.scales_input) {
+    FOR_ELEMENTS(each, given.second.outputs) store_gate(&given, task, (index_t)each, sums[each]);
+    return;
+  }
+  FOR_ELEMENTS(each, extent.f) sums[each] = as_stored(sums[each]);
+  for (index_t y = 0; y < extent.y; ++y) {
+    for (index_t x = 0; x < extent.x; ++x) {
+      const coordinate at = {task, 0, 0, 0, y, x};
+      const global input_type* from = given.input + input_offset(given.input_view, at);
+      global output_type* to = given.output + output_offset(given.output_view, at);
+      const index_t output_step = OUTPUT_INNER_AXIS == AXIS_F ? 1 : given.output_view.strides.stride.f;
+      FOR_ELEMENTS(each, extent.f)
+      to[each * output_step] = output_from_float(input_to_float(from[each * step]) * sums[each]);
+    }
+  }
 }

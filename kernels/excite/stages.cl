@@ -1,4 +1,4 @@
-// What becomes of the sums of excite's three stages. The first two are rounded to the input's type, as they
+// What becomes of the sums of excite's three stages. They are rounded to the input's type, as they
 // would be between separate launches.
 #pragma once
 
@@ -22,8 +22,11 @@ INLINE float hidden_of(const excite_tensors* given, float sum) {
                                                  : sum);
 }
 
-INLINE void store_result(const excite_tensors* given, const epilogue_state* fused, index_t image,
-                         index_t feature, float sum) {
-  const coordinate at = {image, feature, 0, 0, 0, 0};
-  given->output[output_offset(given->output_view, at)] = output_from_float(epilogue(fused, sum, at));
+INLINE float gate_of(const epilogue_state* fused, index_t image, index_t feature, float sum) {
+  return epilogue(fused, sum, (coordinate){image, feature, 0, 0, 0, 0});
+}
+
+INLINE void store_gate(const excite_tensors* given, index_t image, index_t feature, float gate) {
+  given->output[output_offset(given->output_view, (coordinate){image, feature, 0, 0, 0, 0})] =
+      output_from_float(gate);
 }

@@ -17,5 +17,5 @@ typedef struct {
   global output_type* output;
   view input_view, output_view;
   excite_layer first, second;
-  index_t activation;
+  index_t activation, scales_input;
 } excite_tensors;

@@ -103,8 +103,8 @@ TEST_CASE("a fault in a build is an error, and the next call builds again") {
   const bool cache_is_warm = GENERATE(false, true);
   context guest = test_context();
   const auto renew = [&] {
-    if (!cache_is_warm) std::filesystem::remove_all(folder / "cache");
     guest = context::borrow(test_context().queue());
+    if (!cache_is_warm) std::filesystem::remove_all(folder / "cache");
     guest.use_disk_cache(folder / "cache");
   };
   renew();
@@ -118,7 +118,18 @@ TEST_CASE("a fault in a build is an error, and the next call builds again") {
   // A binary that the driver turns down is only a miss.
   const std::set<std::string_view> loading{"clCreateProgramWithBinary", "clBuildProgram"};
   CHECK(fail_in_turn(work, recovers, cache_is_warm ? loading : std::set<std::string_view>(), 3)
-            .contains(cache_is_warm ? "clCreateProgramWithBinary" : "clGetProgramInfo"));
+            .contains(cache_is_warm ? "clCreateProgramWithBinary" : "clCreateProgramWithSource"));
+}
+
+TEST_CASE("a binary that the driver will not hand out costs only its entry") {
+  const scratch_folder folder;
+  const context owner;
+  owner.use_disk_cache(folder / "");
+  const shim::hook fault(
+      [](std::string_view name) { return name == "clGetProgramInfo" ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS; });
+  CHECK(doubles_a_ramp(owner));
+  CHECK(owner.statistics().programs_not_saved == 1);
+  CHECK(folder.entries() == 0);
 }
 
 TEST_CASE("a failed build carries its log") {

@@ -71,7 +71,8 @@ bounded means_of(const host_tensor& image) {
 
 void check_excite(kernel_trials& trials, std::mt19937& random, const descriptor& from,
                   std::size_t activation) {
-  const std::int64_t hidden = draw(random, 1, 40), outputs = draw(random, 1, 2 * from.extents[1]);
+  const std::int64_t hidden = draw(random, 1, 40),
+                     outputs = activation % 2 == 0 ? draw(random, 1, 2 * from.extents[1]) : from.extents[1];
   const random_layer first(random, from.type, hidden, from.extents[1], draw(random, 0, 3) != 0),
       second(random, from.type, outputs, hidden, draw(random, 0, 3) != 0);
   const host_tensor image = reference::random_tensor(random, from.type, from.extents, 4);
@@ -81,8 +82,16 @@ void check_excite(kernel_trials& trials, std::mt19937& random, const descriptor&
   middle.error = 1.5L * middle.error + 1e-6L * (1 + middle.values.largest_magnitude());
   bounded result = second.applied_to(rounded(middle, from.type));
   for (number& each : result.values.values) each = -each;
-  trials.check_each(detail::excite(first.stored, activation, second.stored, negative()), from, image,
-                    with_random_spacing(random, {from.type, byxf{}, result.values.extents}), result.values,
+  const bool scales_input = outputs == from.extents[1];
+  if (scales_input) {
+    const bounded gate = rounded(result, from.type);
+    result = rounded(
+        {reference::tabulated(from.extents, [&](const shape& at) { return image[at] * gate.values[at]; }),
+         4 * gate.error},
+        f32{});
+  }
+  trials.check_each(detail::excite({first.stored, activation, second.stored, scales_input}, negative()), from,
+                    image, {from.type, byxf{}, result.values.extents, {.offset = 8}}, result.values,
                     result.error);
 }
 
@@ -116,7 +125,7 @@ lines planned_block(const shape& extents, std::int64_t hidden, const epilogue& a
 
 TEST_CASE("a squeeze-and-excite gate is one node, as far as one compute unit is quick at it") {
   const lines joined{"excite | logistic", "reorder | multiply"}, after_pooling{"pool", joined[0], joined[1]};
-  CHECK(planned_block({1, 96, 14, 14}, 4, swish()) == joined);
+  CHECK(planned_block({1, 96, 14, 14}, 4, swish()) == lines{"excite | logistic"});
   CHECK(planned_block({64, 256, 96, 96}, 24, relu()) == joined);
   CHECK(planned_block({1, 256, 96, 96}, 24, relu()) == after_pooling);
   CHECK(planned_block({1, 96, 14, 14}, 4, swish(), true)[0] == "pool");

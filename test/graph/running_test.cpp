@@ -40,7 +40,7 @@ graph two_sums(const std::string& name) {
 }  // namespace
 
 TEST_CASE("a compiled graph runs many times, on any buffers with its descriptors", "[oclgrind]") {
-  const compiled_graph run = two_sums("first").compile(test_context());
+  const compiled_graph run = two_sums("first").compile(test_context(), {.padding = true});
   const tensor<f32, bfyx> x(test_context(), {1, 1, 1, 4}), y(test_context(), {1, 1, 1, 4}),
       z(test_context(), {1, 1, 1, 4});
   x.write({1.0F, 2.0F, -9.0F, 10.0F});
@@ -64,7 +64,7 @@ TEST_CASE("a compiled graph runs many times, on any buffers with its descriptors
 }
 
 TEST_CASE("a run allocates nothing") {
-  const compiled_graph run = two_sums("first").compile(test_context());
+  const compiled_graph run = two_sums("first").compile(test_context(), {.padding = true});
   const any_tensor x(test_context(), planar({1, 1, 1, 4})), y(test_context(), planar({1, 1, 1, 4}));
   run(x, y);
   test_context().finish();
@@ -75,7 +75,7 @@ TEST_CASE("a run allocates nothing") {
 }
 
 TEST_CASE("the plan and the drawing show layouts, halos and kernels, and a name stays text") {
-  const compiled_graph run = two_sums("a\"];\n evil [x=\"\\N&lt;").compile(test_context());
+  const compiled_graph run = two_sums("a\"];\n evil [x=\"\\N&lt;").compile(test_context(), {.padding = true});
   for (const std::string& report : {run.plan(), run.dot()}) {
     CHECK_THAT(report, ContainsSubstring("f32 bfyx {1, 1, 1, 4}") &&
                            ContainsSubstring("halo {0, 1} {0, 1}") &&

@@ -260,9 +260,9 @@ private:
     const std::int64_t features = 8 * random_.extent(1, 150), hidden = random_.extent(1, 200);
     const descriptor input{
         type, random_.pick<layout>({byxf(), bfyx()}), {2, features, random_.extent(1, 60), 7}};
-    return with_output(detail::excite({{{type, bfyx(), {hidden, features, 1, 1}}}}, 1,
-                                      {{{type, bfyx(), {features, hidden, 1, 1}}}}, any_epilogue()),
-                       input);
+    const detail::excite_layer first{{{type, bfyx(), {hidden, features, 1, 1}}}},
+        second{{{type, bfyx(), {features, hidden, 1, 1}}}};
+    return with_output(detail::excite({first, 1, second}, any_epilogue()), input);
   }
 
   sample any_lookup(const descriptor& input) {

@@ -1,4 +1,5 @@
-// Turns the global mean and the two small convolutions of a squeeze-and-excite block into one node.
+// Turns the global mean and the two small convolutions of a squeeze-and-excite block into one node, and
+// the product with its gate too.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include <tenslet/graph/network.hpp>
+#include <tenslet/ops/arrange/views.hpp>
 #include <tenslet/ops/convolution/definition.hpp>
 #include <tenslet/ops/convolution/features.hpp>
 #include <tenslet/ops/convolution/geometry.hpp>
@@ -27,6 +29,7 @@ public:
   network run() && {
     for (node& each : net_.nodes) {
       if (is_layer(each)) join(each);
+      if (is_gating(each)) take_in_gate(each);
     }
     return trim_to_outputs(std::move(net_));
   }
@@ -34,6 +37,9 @@ public:
 private:
   /// Longer lines would lose digits of the mean, and more features would not fit in a group.
   static constexpr std::int64_t longest_side = 128, most_features = 2048;
+
+  /// A small launch takes about twice its bare cost, since it ramps up and drains.
+  std::int64_t most_bytes() const { return 2 * profile_of(device_).lone_unit_bytes; }
 
   void join(node& second) {
     const node* first = sole_source(second);
@@ -47,14 +53,45 @@ private:
     const excite_layer inner = layer_of(*first), outer = layer_of(second);
     const std::int64_t weight_bytes = bytes_of(inner.weights.descriptor) + bytes_of(outer.weights.descriptor);
     const std::int64_t turns = ceil_divide(means.extents[0], device_.compute_units);
-    if (capped_product(weight_bytes, turns) > 2 * profile_of(device_).lone_unit_bytes) return;
+    if (capped_product(weight_bytes, turns) > most_bytes()) return;
 
     const node* mean = sole_source(*first);
     const node& front = mean != nullptr && is_quick_mean(*mean) ? *mean : *first;
     const auto number = static_cast<std::size_t>(activation - excite_activations.begin());
-    second.call = excite(inner, number, outer, second.call.fused).request();
+    second.call = excite({inner, number, outer}, second.call.fused).request();
     second.name = text(&front == first ? "" : mean->name + " + ", first->name, " + ", second.name);
     second.inputs = front.inputs;
+  }
+
+  /// Whether the node only multiplies a small image by its own gate, which nothing else reads.
+  bool is_gating(const node& each) const {
+    const std::vector<step>& steps = each.call.fused.steps();
+    if (!each.is_map() || steps.size() != 1 || steps[0].name != "multiply" || each.operands.size() != 1)
+      return false;
+    const value_id gate = each.operands[0];
+    if (gate == no_index || !net_.values[gate].is_inner() || uses_[gate] != 1) return false;
+    const node& source = net_.nodes[producers_[gate]];
+    const descriptor &input = net_.tensor(each.inputs[0]), &output = net_.tensor(each.outputs[0]);
+    return source.what().name() == "excite" && source.inputs == each.inputs &&
+           has_only_scalars(source.call.fused) &&
+           net_.tensor(gate).extents == shape{input.extents[0], input.extents[1], 1, 1} &&
+           net_.tensor(gate).type == input.type && output.type == input.type &&
+           output.extents == input.extents && has_rows_of_features(output) &&
+           bytes_of(input) / input.extents[0] <= most_bytes();
+  }
+
+  void take_in_gate(node& product) const {
+    node joined = net_.nodes[producers_[product.operands[0]]];
+    excite_parameters given = static_cast<const excite_definition&>(joined.what()).given();
+    given.scales_input = true;
+    joined.call = excite(given, joined.call.fused).request();
+    joined.outputs = product.outputs;
+    append(joined.name, " + ", product.name);
+    product = std::move(joined);
+  }
+
+  static bool has_rows_of_features(const descriptor& tensor) {
+    return !tensor.layout.is_blocked() && has_aligned_runs(tensor, excite_group::run_length);
   }
 
   /// The node whose results only `reader` reads, if it stores them in its input's type.
@@ -87,11 +124,9 @@ private:
     const descriptor& input = net_.tensor(each.inputs[0]);
     const std::int64_t images = input.extents[0], bytes = bytes_of(input) / images;
     // A third of the units can draw about as much from memory as all.
-    const bool is_quick =
-        3 * images >= device_.compute_units || bytes <= 2 * profile_of(device_).lone_unit_bytes;
+    const bool is_quick = 3 * images >= device_.compute_units || bytes <= most_bytes();
     return is_quick && bytes > 0 && input.extents.size() == 4 &&
-           std::max(input.extents[2], input.extents[3]) <= longest_side && !input.layout.is_blocked() &&
-           has_aligned_runs(input, excite_group::run_length);
+           std::max(input.extents[2], input.extents[3]) <= longest_side && has_rows_of_features(input);
   }
 
   static excite_layer layer_of(const node& each) {

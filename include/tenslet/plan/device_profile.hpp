@@ -104,6 +104,7 @@ inline constexpr device_profile cpu_profile = [] {
   device_profile row = default_gpu_profile;
   row.launch_bytes = 200'000;
   row.launch_bytes_for_unit = 0;
+  row.lone_unit_bytes = 250'000;
   return row;
 }();
 

@@ -88,17 +88,10 @@ public:
     // The driver reports the end of a launch a moment after the queue has finished.
     if (std::ranges::none_of(unsaved_, is_due) || !await_first_launches(std::chrono::milliseconds(50)))
       return;
-    for (unsaved_program& each : std::exchange(unsaved_, {})) {
-      if (!is_due(each)) {
-        unsaved_.push_back(std::move(each));
-        continue;
-      }
-      try {
-        save(each);
-      } catch (const opencl_error&) {
-        ++not_saved_;
-      }
+    for (const unsaved_program& each : unsaved_) {
+      if (is_due(each)) save(each);
     }
+    std::erase_if(unsaved_, is_due);
   }
 
   bool has_unsaved() {
@@ -159,7 +152,11 @@ private:
   };
 
   void save(const unsaved_program& built) {
-    if (!built.store->save(built.key, binary_of(built.program))) ++not_saved_;
+    try {
+      if (!built.store->save(built.key, binary_of(built.program))) ++not_saved_;
+    } catch (const opencl_error&) {
+      ++not_saved_;
+    }
   }
 
   /// Whether the code tells of the moment rather than of the program.

@@ -3,20 +3,23 @@
 //
 // RUN_LENGTH      the columns that an item takes: 8
 // ROWS_AT_ONCE    the rows that it loads before it uses any
-// PIXELS_AS_ROWS  the input's pixels are evenly spaced, and their runs of features are aligned words
+// PIXELS_AS_ROWS  an image's pixels are evenly spaced, and their runs of features are aligned words
 
 #include "excite/gpu/group_arguments.h"
 #include "excite/stages.cl"
 
 enum { RUN_WORDS = RUN_LENGTH * input_bytes / 4 };
 
-INLINE void gather_pixel(uint* words, const excite_tensors* given, int pixel, int feature) {
+INLINE coordinate position_of(const excite_tensors* given, int pixel, int feature) {
   const index_t width = given->input_view.extent.x;
-  const coordinate at = {group_index(), feature, 0, 0, pixel / width, pixel % width};
+  return (coordinate){group_index(), feature, 0, 0, pixel / width, pixel % width};
+}
+
+INLINE void gather_pixel(uint* words, const excite_tensors* given, int pixel, int feature) {
   input_type run[RUN_LENGTH];
 #pragma unroll
   for (int lane = 0; lane < RUN_LENGTH; ++lane)
-    run[lane] = given->input[input_offset(given->input_view, advanced(at, AXIS_F, lane))];
+    run[lane] = given->input[input_offset(given->input_view, position_of(given, pixel, feature + lane))];
 #pragma unroll
   for (int each = 0; each < RUN_WORDS; ++each) words[each] = input_word(run, each);
 }
@@ -84,6 +87,44 @@ INLINE float sum_of_bands(const excite_group_arguments* given, excite_shares sha
   return sum;
 }
 
+INLINE void store_pixel(const excite_group_arguments* given, coordinate image, int pixel, int feature,
+                        const float* run) {
+  const excite_tensors* tensors = &given->tensors;
+  if (PIXELS_AS_ROWS) {
+    const index_t first = output_offset(tensors->output_view, image) + pixel * given->output_step + feature;
+    output_store_floats(tensors->output + first, run, RUN_LENGTH, RUN_LENGTH);
+    return;
+  }
+#pragma unroll
+  for (int lane = 0; lane < RUN_LENGTH; ++lane) {
+    const coordinate at = position_of(tensors, pixel, feature + lane);
+    tensors->output[output_offset(tensors->output_view, at)] = output_from_float(run[lane]);
+  }
+}
+
+// An item takes the same pixels as for the mean, so many are still in its cache.
+INLINE void scale_pixels(const excite_group_arguments* given, coordinate image) {
+  const excite_shares shares = given->pixels;
+  const global input_type* matrix = given->tensors.input + input_offset(given->tensors.input_view, image);
+  int band = (int)get_local_id(0);
+  const int column = take_small_digit(&band, shares.runs) * RUN_LENGTH, bands = (int)shares.bands;
+  float gates[RUN_LENGTH];
+#pragma unroll
+  for (int lane = 0; lane < RUN_LENGTH; ++lane) gates[lane] = given->values[column + lane];
+#pragma unroll 1
+  for (int first = band; band < bands && first < shares.rows; first += ROWS_AT_ONCE * bands) {
+    const loaded_rows now = load_rows(given, shares, matrix, first, column, false);
+#pragma unroll
+    for (int each = 0; each < ROWS_AT_ONCE; ++each) {
+      float run[RUN_LENGTH];
+#pragma unroll
+      for (int lane = 0; lane < RUN_LENGTH; ++lane)
+        run[lane] = input_to_float(input_element(now.words[each], lane)) * gates[lane];
+      if (first + each * bands < shares.rows) store_pixel(given, image, first + each * bands, column, run);
+    }
+  }
+}
+
 KERNEL void excite_group(excite_group_arguments given, const epilogue_state* fused) {
   const excite_tensors* tensors = &given.tensors;
   const excite_layer first = tensors->first, second = tensors->second;
@@ -101,6 +142,11 @@ KERNEL void excite_group(excite_group_arguments given, const epilogue_state* fus
     given.values[each] = hidden_of(tensors, sum_of_bands(&given, given.first, each));
   sum_in_bands(&given, given.second, second.weights, second.biases, true);
 #pragma unroll 1
-  for (int each = item; each < second.outputs; each += items)
-    store_result(tensors, fused, image.b, each, sum_of_bands(&given, given.second, each));
+  for (int each = item; each < second.outputs; each += items) {
+    const float gate = gate_of(fused, image.b, each, sum_of_bands(&given, given.second, each));
+    given.values[each] = as_stored(gate);
+    if (!tensors->scales_input) store_gate(tensors, image.b, each, gate);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (tensors->scales_input) scale_pixels(&given, image);
 }

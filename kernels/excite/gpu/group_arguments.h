@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
   excite_tensors tensors;
   excite_shares pixels, first, second;
-  // A run of sums for each item; and the means, later replaced by the first layer's results.
+  index_t output_step;
+  // A run of sums for each item; and the means, later replaced by each layer's results.
   local float4* parts;
   local float* values;
 } excite_group_arguments;

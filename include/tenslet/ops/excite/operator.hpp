@@ -1,5 +1,5 @@
-// The gate of a squeeze-and-excite block in one launch: the mean of each image's features, and two small
-// layers. Only a graph has it, in place of a global pooling and two convolutions.
+// A squeeze-and-excite block in one launch: the mean of each image's features, and two small layers that give
+// a gate. Only a graph has it, in place of a global pooling and two convolutions.
 #pragma once
 
 #include <array>
@@ -20,10 +20,19 @@ struct excite_layer {
   std::optional<bound_tensor> bias{};
 };
 
+struct excite_parameters {
+  excite_layer first;
+  /// A position in `excite_activations`.
+  std::size_t activation;
+  excite_layer second;
+  /// The output is the input times the gate, in the input's type. The epilogue still belongs to the gate, so
+  /// it can have only scalars.
+  bool scales_input = false;
+};
+
 class excite_definition : public same_rank_definition {
 public:
-  /// `activation` is a position in `excite_activations`.
-  excite_definition(const excite_layer& first, std::size_t activation, const excite_layer& second);
+  explicit excite_definition(const excite_parameters& given);
 
   static constexpr std::string_view refusal(const signature& tags) {
     if (!is_float(tags.input.type) || tags.input.layout.rank() != 4) return "takes floats on 4 axes";
@@ -38,13 +47,14 @@ public:
   /// Each layer's weights and bias. Without a bias, the weights stand in for it.
   std::span<const bound_tensor> constants() const override { return constants_; }
   const descriptor& weights(std::size_t layer) const { return constants_[2 * layer].descriptor; }
-  bool has_bias(std::size_t layer) const { return has_bias_[layer]; }
-  std::size_t activation() const { return activation_; }
+  bool has_bias(std::size_t layer) const {
+    return (layer == 0 ? given_.first : given_.second).bias.has_value();
+  }
+  const excite_parameters& given() const { return given_; }
 
 private:
+  excite_parameters given_;
   std::vector<bound_tensor> constants_;
-  std::array<bool, 2> has_bias_;
-  std::size_t activation_;
 };
 
 struct excite_group : kernel_defaults {
@@ -67,9 +77,8 @@ struct excite_operator : excite_definition {
   using kernels = kernel_list<excite_group, excite_reference>;
 };
 
-inline auto excite(const excite_layer& first, std::size_t activation, const excite_layer& second,
-                   const epilogue& fused = {}) {
-  return operation<excite_operator>({first, activation, second}, fused);
+inline auto excite(const excite_parameters& given, const epilogue& fused = {}) {
+  return operation<excite_operator>(excite_operator(given), fused);
 }
 
 }  // namespace tenslet::detail

@@ -6,27 +6,29 @@
 #include <tenslet/kernels/excite/lay_layer_arguments.hpp>
 #include <tenslet/kernels/excite/reference_arguments.hpp>
 #include <tenslet/ops/arrange/strided.hpp>
+#include <tenslet/ops/arrange/views.hpp>
 #include <tenslet/ops/convolution/features.hpp>
 #include <tenslet/ops/excite/operator.hpp>
 #include <tenslet/plan/launch_builder.hpp>
 
 namespace tenslet::detail {
 
-TENSLET_INLINE excite_definition::excite_definition(const excite_layer& first, std::size_t activation,
-                                                    const excite_layer& second)
-    : constants_{first.weights, first.bias.value_or(first.weights), second.weights,
-                 second.bias.value_or(second.weights)},
-      has_bias_{first.bias.has_value(), second.bias.has_value()},
-      activation_(activation) {}
+TENSLET_INLINE excite_definition::excite_definition(const excite_parameters& given) : given_(given) {
+  for (const excite_layer& layer : {given.first, given.second})
+    constants_.insert(constants_.end(), {layer.weights, layer.bias.value_or(layer.weights)});
+}
 
 TENSLET_INLINE std::string excite_definition::parameters() const {
-  return text("activation '", excite_activations.at(activation_), '\'', has_bias(0) ? ", first bias" : "",
-              has_bias(1) ? ", second bias" : "");
+  return text("activation '", excite_activations.at(given_.activation), '\'',
+              has_bias(0) ? ", first bias" : "", has_bias(1) ? ", second bias" : "",
+              given_.scales_input ? ", scales its input" : "");
 }
 
 TENSLET_INLINE status excite_definition::check(const problem& task) const {
   if (weights(0).type != task.input().type || weights(1).type != task.input().type)
     return refuse("the weights must have the input's type");
+  if (given_.scales_input && (task.output().type != task.input().type || !has_only_scalars(task.fused)))
+    return refuse("to scale its input, it needs an output of that type and an epilogue of scalars");
   return same_rank_definition::check(task);
 }
 
@@ -35,7 +37,8 @@ TENSLET_INLINE shape excite_definition::output_shape(std::span<const shape> inpu
   if (first != shape{first[0], inputs[0][1], 1, 1} || second != shape{second[0], first[0], 1, 1})
     fail("the weights ", first, " and ", second, " do not follow the input ", inputs[0]);
   if (element_count(inputs[0]) == 0 || element_count(second) == 0) fail("a tensor is empty");
-  return {inputs[0][0], second[0], 1, 1};
+  if (given_.scales_input && second[0] != inputs[0][1]) fail("the gate does not have the input's features");
+  return given_.scales_input ? inputs[0] : shape{inputs[0][0], second[0], 1, 1};
 }
 
 namespace for_excite {
@@ -77,7 +80,8 @@ inline kernel::excite_tensors lay_tensors(plan& steps, const problem& task) {
           .output_view = kernel_view(task.output()),
           .first = lay_layer(steps, what, 0),
           .second = lay_layer(steps, what, 1),
-          .activation = static_cast<std::int64_t>(what.activation())};
+          .activation = static_cast<std::int64_t>(what.given().activation),
+          .scales_input = what.given().scales_input};
 }
 
 /// Room for the features of any stage.
@@ -87,11 +91,11 @@ inline std::int64_t list_length(const problem& task) {
 }
 
 /// The distance from one pixel to the next, if that is the same throughout an image and keeps runs aligned.
-inline std::optional<std::int64_t> pixel_step(const descriptor& input) {
-  const shape& extents = input.extents;
-  const auto rows = strided::of(input).value().reshaped({extents[0], extents[1], extents[2] * extents[3]});
-  return rows && has_aligned_runs(input, excite_group::run_length) ? std::optional(rows->strides[2])
-                                                                   : std::nullopt;
+inline std::optional<std::int64_t> pixel_step(const descriptor& tensor) {
+  const shape& extents = tensor.extents;
+  const auto rows = strided::of(tensor).value().reshaped({extents[0], extents[1], extents[2] * extents[3]});
+  return rows && has_aligned_runs(tensor, excite_group::run_length) ? std::optional(rows->strides[2])
+                                                                    : std::nullopt;
 }
 
 }  // namespace for_excite
@@ -116,10 +120,11 @@ TENSLET_INLINE planning excite_group::plan(const problem& task, const target& wh
         .runs = runs, .rows = rows, .bands = ceil_divide(rows, rounds * rows_at_once), .row_step = row_step};
   };
   const kernel::excite_layer &first = tensors.first, &second = tensors.second;
-  const std::optional<std::int64_t> step = pixel_step(task.input());
+  const std::optional<std::int64_t> step = pixel_step(task.input()),
+                                    output_step = tensors.scales_input != 0 ? pixel_step(task.output()) : 0;
   launch_builder(steps, where)
       .constants(group_constants{
-          .run_length = run_length, .rows_at_once = rows_at_once, .pixels_as_rows = step.has_value()})
+          .run_length = run_length, .rows_at_once = rows_at_once, .pixels_as_rows = step && output_step})
       .fuse(task)
       .groups(extents[0], items)
       .fixed_group_size()
@@ -128,6 +133,7 @@ TENSLET_INLINE planning excite_group::plan(const problem& task, const target& wh
           .pixels = shares_of(extents[2] * extents[3], extents[1], step.value_or(0)),
           .first = shares_of(first.inputs, first.pitch, first.pitch),
           .second = shares_of(second.inputs, second.pitch, second.pitch),
+          .output_step = output_step.value_or(0),
           .parts = local_bytes(4 * items * run_length),
           .values = local_bytes(4 * length)});
   return steps;
