@@ -43,7 +43,7 @@ const std::vector<std::pair<family, std::vector<kernel_choice>>> families{
      {{"convolution_tiled_unchecked", 8}, {"convolution_panel_unchecked"}, {"convolution_reference"}}},
     {{"u8 with a zero point", false, u8{}, i8{}, i32{}, b_fs_yx_fsv32{}, bfyx{}, 1, 21, 10, true, 131},
      {{"convolution_tiled_matrix", 8},
-      {"convolution_squads", 1},
+      {"convolution_squads", 2, true},
       {"convolution_panel"},
       {"convolution_reference"}}},
     {{"an f16 image", false, f16{}, f16{}, f16{}, bfyx{}, byxf{}, 1, 3, 24},

@@ -128,7 +128,6 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
                                  .whole_tiles = task.geometry.group_outputs % tile.features == 0,
                                  .flat = is_flat(task),
                                  .rereads = task.geometry.taps() > 1 && inputs < 8 * chunk,
-
                                  .ptx = where.takes(instruction_set::squads)})
             .groups(std::min(shares, where.device.compute_units), tile.group_size())
             .finish(kernel::convolution_squads_arguments{
