@@ -144,11 +144,7 @@ inline plan plan_schedule(const convolution_task& task, const target& where, con
       });
 }
 
-}  // namespace for_convolution_squads
-
-TENSLET_INLINE planning convolution_squads::plan(const problem& given, const target& where) {
-  using namespace for_convolution_squads;
-  const convolution_task task(given);
+inline planning make_plan(const convolution_task& task, const target& where) {
   if (const std::string reason = task.refusal(borders::tested); !reason.empty()) return decline(reason);
   if (const auto reason = matrix_types_refusal(task); !reason.empty()) return decline(reason);
   const std::int64_t chunk = 16 / size_of(task.input.type);
@@ -157,6 +153,12 @@ TENSLET_INLINE planning convolution_squads::plan(const problem& given, const tar
   const std::optional<schedule> chosen = best_schedule(task, where, chunk);
   if (!chosen) return decline("has no such tile for this problem and device");
   return plan_schedule(task, where, *chosen);
+}
+
+}  // namespace for_convolution_squads
+
+TENSLET_INLINE planning convolution_squads::plan(const problem& task, const target& where) {
+  return for_convolution_squads::make_plan(convolution_task(task), where);
 }
 
 }  // namespace tenslet::detail

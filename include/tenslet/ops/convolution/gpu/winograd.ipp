@@ -99,12 +99,8 @@ inline plan plan_tiles(const convolution_task& task, const target& where, std::i
   return steps;
 }
 
-}  // namespace for_convolution_winograd
-
-TENSLET_INLINE planning convolution_winograd::plan(const problem& given, const target& where) {
-  using namespace for_convolution_winograd;
-  const convolution_task task(given);
-  if (const auto reason = for_convolution_winograd::refusal(task); !reason.empty()) return decline(reason);
+inline planning make_plan(const convolution_task& task, const target& where) {
+  if (const auto reason = refusal(task); !reason.empty()) return decline(reason);
   if (const std::string reason = task.refusal(borders::tested); !reason.empty()) return decline(reason);
   const auto fits = [&](std::int64_t features) {
     return 4 * points * step_inputs * (tile_quads + features) <= where.device.local_memory_bytes;
@@ -117,6 +113,12 @@ TENSLET_INLINE planning convolution_winograd::plan(const problem& given, const t
   if (!where.forced && !is_worth_it(task, where, features))
     return decline("would be slower than a direct sum");
   return plan_tiles(task, where, features);
+}
+
+}  // namespace for_convolution_winograd
+
+TENSLET_INLINE planning convolution_winograd::plan(const problem& task, const target& where) {
+  return for_convolution_winograd::make_plan(convolution_task(task), where);
 }
 
 }  // namespace tenslet::detail
