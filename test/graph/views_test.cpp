@@ -32,6 +32,7 @@ TEST_CASE("a reshaped view has the same elements in the same order") {
   for (int round = 0; round < 300; ++round) {
     const shape from = random_extents(random, {2, 2, 3, 5}), to = random_extents(random, {2, 2, 3, 5});
     std::vector<axis> order;
+    order.reserve(from.size());
     for (std::size_t position = 0; position < from.size(); ++position)
       order.push_back(detail::axis_at(position, from.size()));
     std::swap(order[random() % order.size()], order[random() % order.size()]);

@@ -35,8 +35,13 @@ public:
   }
 
 private:
-  /// Longer lines would lose digits of the mean, and more features would not fit in a group.
-  static constexpr std::int64_t longest_side = 128, most_features = 2048;
+  /// Longer lines would lose digits of the mean.
+  static constexpr std::int64_t longest_side = 128;
+
+  /// A group needs an item for each run of features.
+  std::int64_t most_features() const {
+    return excite_group::run_length * std::min<std::int64_t>(device_.maximum_group_size, 256);
+  }
 
   /// A small launch takes about twice its bare cost, since it ramps up and drains.
   std::int64_t most_bytes() const { return 2 * profile_of(device_).lone_unit_bytes; }
@@ -113,7 +118,7 @@ private:
       return false;
     const convolution_geometry geometry = what.geometry(input.extents);
     return geometry.y().pad_begin == 0 && geometry.x().pad_begin == 0 &&
-           std::max(inputs, outputs) <= most_features && is_float(input.type) &&
+           std::max(inputs, outputs) <= most_features() && is_float(input.type) &&
            what.weights().type == input.type && !input.layout.is_blocked() && !output.layout.is_blocked();
   }
 

@@ -111,7 +111,8 @@ private:
                                  : filled(input, input.type(), {each.columns()}, 0));
     }
     const bool transposed = all[0].transposed, is_alone = all.size() == 1;
-    const bool has_bias = std::ranges::any_of(all, [](const projection& each) { return bool(each.bias); });
+    const bool has_bias =
+        std::ranges::any_of(all, [](const projection& each) { return each.bias != value(); });
     const value whole = linear(input, is_alone ? weights[0] : concat(weights, transposed ? 0 : 1), transposed,
                                !has_bias  ? value()
                                : is_alone ? biases[0]
