@@ -82,18 +82,10 @@ inline std::optional<schedule> best_schedule(const convolution_task& task, const
   return best;
 }
 
-/// 16 bytes where the output allows that. Four items' runs then fill whole sectors with each store.
-inline std::int64_t run_length_for(const convolution_task& task, const squad_tile& tile) {
-  const int bytes = size_of(task.output.type);
-  if (bytes > 1) return bytes == 2 ? 8 : 4;
-  return tile.features >= 64 && task.geometry.group_outputs % 16 == 0 && has_aligned_runs(task.output, 16)
-             ? 16
-             : 8;
-}
-
 inline plan plan_schedule(const convolution_task& task, const target& where, const schedule& chosen) {
   const squad_tile& tile = chosen.tile;
-  const std::int64_t run_length = chosen.parts > 1 ? 4 : run_length_for(task, tile);
+  // Four items' runs then fill whole sectors with each store. Longer runs of bytes read their lists slower.
+  const std::int64_t run_length = chosen.parts > 1 || size_of(task.output.type) >= 4 ? 4 : 8;
   const sharing wanted{.order = order_of(task, tile, run_length),
                        .kind = multiplier::matrix,
                        .edges = task.halo_refusal().empty() ? borders::zero_halo : borders::tested,
