@@ -49,11 +49,56 @@ const std::vector<attention_family> attention_families{
 /// Each takes another path through `attention_matrix`.
 const std::vector<attention_family> matrix_families{
     {"bf16 at any address", bf16{}, f32{}, bfyx{}, false, f32{}, {{"attention_matrix"}}, false, 48, 80},
-    {"features innermost", f16{}, f16{}, byxf{}, false, f16{}, {{"attention_matrix", 2}}, false, 16, 32},
-    {"no mask", f16{}, f16{}, bfyx{}, false, {}, {{"attention_matrix", 2}}, true, 64, 64},
-    {"short blocks", bf16{}, bf16{}, bfyx{}, true, {}, {{"attention_matrix", 1}}, true, 96, 96},
-    {"shorter blocks", f16{}, f16{}, bfzyx{}, false, f16{}, {{"attention_matrix", 1}}, true, 128, 128},
-    {"values in parts", f16{}, f16{}, bfyx{}, false, {}, {{"attention_matrix", 1}}, true, 272, 144}};
+    {"features innermost",
+     f16{},
+     f16{},
+     byxf{},
+     false,
+     f16{},
+     {{"attention_matrix"}, {"attention_matrix", 2}},
+     false,
+     16,
+     32},
+    {"no mask",
+     f16{},
+     f16{},
+     bfyx{},
+     false,
+     {},
+     {{"attention_matrix"}, {"attention_matrix", 2}},
+     true,
+     64,
+     64},
+    {"short blocks",
+     bf16{},
+     bf16{},
+     bfyx{},
+     true,
+     {},
+     {{"attention_matrix"}, {"attention_matrix", 1}},
+     true,
+     96,
+     96},
+    {"shorter blocks",
+     f16{},
+     f16{},
+     bfzyx{},
+     false,
+     f16{},
+     {{"attention_matrix"}, {"attention_matrix", 1}},
+     true,
+     128,
+     128},
+    {"values in parts",
+     f16{},
+     f16{},
+     bfyx{},
+     false,
+     {},
+     {{"attention_matrix"}, {"attention_matrix", 1}},
+     true,
+     272,
+     144}};
 
 /// Each axis is broadcast one time in three. A third of the keys are hidden, and so is all of the first row.
 host_tensor draw_mask(std::mt19937& random, data_type type, const shape& scores) {
@@ -162,11 +207,12 @@ TEST_CASE("every variant of attention takes its families", "[.][thorough]") {
 TEST_CASE("attention on matrix instructions takes every depth, layout and length", "[.][thorough]") {
   std::mt19937 random = seeded(11);
   for (const attention_family& kind : matrix_families) {
-    INFO(kind.name);
-    for (int round = 0; round < 5; ++round)
-      check_attention(random, kind, 140, kind.choices, round == 0 ? 97 : 1);
+    DYNAMIC_SECTION(kind.name) {
+      for (int round = 0; round < 5; ++round)
+        check_attention(random, kind, 140, kind.choices, round == 0 ? 97 : 1);
+    }
   }
-  check_attention(random, attention_families[1], 3, {{"attention_matrix"}}, 16'400);
+  SECTION("long sums") { check_attention(random, attention_families[1], 3, {{"attention_matrix"}}, 16'400); }
 }
 
 TEST_CASE("attention on matrix instructions takes huge scores, and views of one projection",

@@ -13,8 +13,9 @@ typedef struct {
   index_t token_stride, feature_stride, features;
 } head;
 
-// An odd number of chunks puts the lines of a matrix in different banks.
-#define PITCH(chunks) ((chunks) + 1)
+// The first chunks of all lines lie together, then the second, and so on. A gap after each such column puts
+// what neighbouring items copy in different banks.
+#define PITCH(lines, chunks) ((lines) + ((chunks) <= 4 ? 8 / (chunks) : 1))
 
 // Starts to fill `lines` lines of `chunks` chunks, both constants, with the tokens from `token` on. Tokens
 // from `end` on, and features that the head lacks, become zeros.
@@ -24,7 +25,7 @@ INLINE void start_lines(local uint4* to, int lines, int chunks, head from, index
   const int room = (int)clamp(end - token, (index_t)0, (index_t)lines) - line;
   const index_t feature_stride = ALIGNED ? 1 : from.feature_stride;
   const global ushort* own = from.first + ((token + line) * from.token_stride + 8 * chunk * feature_stride);
-  to += line * PITCH(chunks) + chunk;
+  to += line + chunk * PITCH(lines, chunks);
 #if ALIGNED && PTX
 #pragma unroll
 #else
@@ -37,7 +38,7 @@ INLINE void start_lines(local uint4* to, int lines, int chunks, head from, index
                         (further + across <= chunks || chunk + further < chunks);
     const index_t features = from.features - 8 * (chunk + further);
     const global ushort* source = own + (lower * from.token_stride + 8 * further * feature_stride);
-    local uint4* target = to + lower * PITCH(chunks) + further;
+    local uint4* target = to + lower + further * PITCH(lines, chunks);
 #if ALIGNED && PTX
     start_copy(target, source, wanted, lower < room && features > 0);
 #else

@@ -1,7 +1,8 @@
 // Attention on matrix instructions. A team takes bands of 16 queries, and keeps those, their scores and their
 // sums in its registers: the scores of one product, once rounded, are the left side of the next. The group
 // takes the keys and values in blocks, and copies the next while it works on one. When a block raises a
-// query's maximum, its sums so far shrink to match.
+// query's maximum, its sums so far shrink to match. With SQUAD_PTX the group is one squad, which multiplies
+// straight from local memory.
 //
 // BANDS           of each team
 // BLOCK_KEYS      a multiple of 16
@@ -18,14 +19,18 @@
 #include "common/epilogue.cl"
 #include "common/sums.cl"
 #include "common/walk.cl"
+#include "vendor/nvidia_squads.cl"
 
 enum { STRIDED_KEYS, ADJACENT_KEYS, SAME_FOR_ALL_QUERIES };
 
 enum {
   IS_HALF = JOIN(INPUT_TYPE, _is_half),
   GROUP_QUERIES = GROUP_SIZE / 32 * BANDS * 16,
-  VALUES_PLACE = BLOCK_KEYS * PITCH(KEY_CHUNKS),
-  BLOCK_CHUNKS = VALUES_PLACE + BLOCK_KEYS * PITCH(VALUE_CHUNKS),
+  QUERY_PITCH = PITCH(GROUP_QUERIES, KEY_CHUNKS),
+  KEY_PITCH = PITCH(BLOCK_KEYS, KEY_CHUNKS),
+  VALUE_PITCH = PITCH(BLOCK_KEYS, VALUE_CHUNKS),
+  VALUES_PLACE = KEY_CHUNKS * KEY_PITCH,
+  BLOCK_CHUNKS = VALUES_PLACE + VALUE_CHUNKS * VALUE_PITCH,
 };
 
 // The twins hold barriers, and would take minutes to build if they were unrolled.
@@ -57,15 +62,26 @@ typedef float score_array[BANDS][BLOCK_KEYS / 4][2];
 
 // In these functions `count` is a constant: the keys that are taken at once.
 INLINE void multiply_keys(const worker* me, score_array scores, const local uint4* keys, int count) {
+#if SQUAD_PTX
+  open_products();
+  FOR(band, BANDS) FOR(step, KEY_CHUNKS / 2) {
+    start_fragment_product(scores[band], count, me->queries[band][step], keys, 2 * step * KEY_PITCH,
+                           KEY_PITCH, false, step > 0, IS_HALF);
+  }
+  close_products();
+  AWAIT_PRODUCTS(0);
+  FOR(band, BANDS) FOR(each, count / 2) pin_sum(&scores[band][each / 2][each % 2]);
+#else
   FOR(band, BANDS) FOR(column, count / 4) scores[band][column][0] = scores[band][column][1] = 0.0f;
   FOR(step, KEY_CHUNKS / 2) FOR(part, count / 16) {
-    const uint4 square = read_fragments(keys + 16 * part * PITCH(KEY_CHUNKS) + 2 * step, PITCH(KEY_CHUNKS),
-                                        me->lane, ACROSS_FIRST);
+    const uint4 square =
+        read_fragments(keys + 16 * part + 2 * step * KEY_PITCH, KEY_PITCH, me->lane, ACROSS_FIRST);
     FOR(band, BANDS) FOR(side, 2) {
       multiply_fragments(&scores[band][4 * part + 2 * side], me->queries[band][step],
                          side == 0 ? square.lo : square.hi, IS_HALF, me->notes);
     }
   }
+#endif
 }
 
 // `is_edge` is a constant: the keys from `first` on include some that a query does not see.
@@ -118,36 +134,46 @@ INLINE void weigh(worker* me, score_array scores, float scale, int count) {
 }
 
 INLINE void multiply_values(worker* me, score_array weights, const local uint4* values, int count) {
-  FOR(part, count / 16) {
-    uint left[BANDS][4];
-    FOR(band, BANDS) FOR(each, 4) {
-      const int column = 4 * part + each / 2 * 2;
-      left[band][each] =
-          fragment_of(weights[band][column][each % 2], weights[band][column + 1][each % 2], IS_HALF);
-    }
-    FOR(step, VALUE_CHUNKS / 2) {
-      const uint4 square = read_fragments(values + 16 * part * PITCH(VALUE_CHUNKS) + 2 * step,
-                                          PITCH(VALUE_CHUNKS), me->lane, TRANSPOSED_DOWN_FIRST);
-      FOR(band, BANDS) FOR(side, 2) {
-        multiply_fragments(&me->recent.sums[band][4 * step + 2 * side], vload4(0, left[band]),
-                           side == 0 ? square.lo : square.hi, IS_HALF, me->notes);
-      }
+  uint left[BANDS][BLOCK_KEYS / 4];
+  FOR(band, BANDS) FOR(each, count / 4) {
+    left[band][each] = fragment_of(weights[band][each / 2 * 2][each % 2],
+                                   weights[band][each / 2 * 2 + 1][each % 2], IS_HALF);
+  }
+#if SQUAD_PTX
+  FOR(band, BANDS) FOR(each, count / 4) pin_sum((int*)&left[band][each]);
+  FOR(band, BANDS) FOR(each, 4 * VALUE_CHUNKS) pin_sum(&me->recent.sums[band][each / 2][each % 2]);
+  open_products();
+  FOR(band, BANDS) FOR(part, count / 16) {
+    start_fragment_product(me->recent.sums[band], 8 * VALUE_CHUNKS, vload4(part, left[band]), values,
+                           16 * part, VALUE_PITCH, true, true, IS_HALF);
+  }
+  close_products();
+  AWAIT_PRODUCTS(0);
+  FOR(band, BANDS) FOR(each, 4 * VALUE_CHUNKS) pin_sum(&me->recent.sums[band][each / 2][each % 2]);
+#else
+  FOR(part, count / 16) FOR(step, VALUE_CHUNKS / 2) {
+    const uint4 square = read_fragments(values + 16 * part + 2 * step * VALUE_PITCH, VALUE_PITCH, me->lane,
+                                        TRANSPOSED_DOWN_FIRST);
+    FOR(band, BANDS) FOR(side, 2) {
+      multiply_fragments(&me->recent.sums[band][4 * step + 2 * side], vload4(part, left[band]),
+                         side == 0 ? square.lo : square.hi, IS_HALF, me->notes);
     }
   }
+#endif
 }
 
 // Takes `count` keys of the block at `first`, after `skipped` others.
 INLINE void attend(worker* me, const attention_tensors* given, const local uint4* block, index_t first,
                    int skipped, int count) {
   score_array scores;
-  multiply_keys(me, scores, block + skipped * PITCH(KEY_CHUNKS), count);
+  multiply_keys(me, scores, block + skipped, count);
   if (count < BLOCK_KEYS || first + count > keys_seen(given, component(me->first_query, TOKEN_AXIS))) {
     mask_scores(me, scores, given, first + skipped, count, true);
   } else {
     mask_scores(me, scores, given, first, count, false);
   }
   weigh(me, scores, given->scale, count);
-  multiply_values(me, scores, block + VALUES_PLACE + skipped * PITCH(VALUE_CHUNKS), count);
+  multiply_values(me, scores, block + VALUES_PLACE + skipped, count);
 }
 
 INLINE void store_run(const attention_tensors* given, const epilogue_state* fused, float run[4],
@@ -231,22 +257,22 @@ KERNEL void attention_matrix(attention_matrix_arguments arguments, const epilogu
         given.mask + (HAS_MASK ? mask_offset(given.mask_view, mask_position(&given, query, 0)) : 0);
     me.largest[band][row] = -INFINITY;
   }
-  // With the twins, all teams must take the same steps.
-  const index_t own_end = !PTX ? end
+  // A team can leave out keys only if it multiplies by itself.
+  const index_t own_end = SQUAD_PTX || !PTX ? end
                           : skipped_queries >= queries_left
                               ? 0
                               : min(end, keys_seen(&given, token + skipped_queries + BANDS * 16 - 1));
   await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR(band, BANDS) FOR(step, KEY_CHUNKS / 2) {
-    me.queries[band][step] =
-        read_fragments(next + (skipped_queries + 16 * band) * PITCH(KEY_CHUNKS) + 2 * step, PITCH(KEY_CHUNKS),
-                       me.lane, DOWN_FIRST);
+    me.queries[band][step] = read_fragments(next + skipped_queries + 16 * band + 2 * step * QUERY_PITCH,
+                                            QUERY_PITCH, me.lane, DOWN_FIRST);
   }
 
 #pragma unroll 1
   for (index_t first = 0; first < end; first += BLOCK_KEYS) {
     await_copies();
+    publish_sheets();
     barrier(CLK_LOCAL_MEM_FENCE);
     if (first + BLOCK_KEYS < end) start_block(next, keys, values, first + BLOCK_KEYS, end);
     // A few last keys go 16 at a time.

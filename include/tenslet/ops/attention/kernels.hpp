@@ -13,21 +13,21 @@ struct attention_tiled : kernel_defaults {
 
   static constexpr std::string_view refusal(const signature& tags) { return refusal_of_blocks(tags); }
 
-  static planning plan(const problem& task, const target& where);
+  static planning plan(const problem& whole, const target& where);
 };
 
 /// On a matrix instruction, for which the softmax's weights are rounded to the input's type.
 struct attention_matrix : kernel_defaults {
   static constexpr std::string_view name = "attention_matrix";
   static constexpr suits devices = suits::gpus;
-  /// The planner's own guess, and then one and two bands of queries for each team.
+  /// The planner's own guess, and then one and two bands of queries for each team, without squads.
   static constexpr int variants = 3;
 
   static constexpr std::string_view refusal(const signature& tags) {
     return tags.input.bytes() != 2 ? "needs queries of 16 bits" : refusal_of_blocks(tags);
   }
 
-  static planning plan(const problem& task, const target& where);
+  static planning plan(const problem& whole, const target& where);
 };
 
 struct attention_panel : kernel_defaults {
