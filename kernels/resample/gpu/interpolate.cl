@@ -42,8 +42,11 @@ INLINE void filter_window(float* sums, float rows[KEPT_TAPS][LANES], int* top, c
     add_tap(sums, rows[tap], LANES, weights[tap] * SECOND_PASS_SCALE, tap == 0);
 #if TAPS == 0
   for (int tap = 1; tap < along_y.taps; ++tap) {
+    const float weight = weight_of(filter->taps, along_y, tap);
+    // The window of a signal's single row is padded with zeros, and working out a row's weights is costly.
+    if (!HAS_TABLES && weight == 0.0f) continue;
     filter_row(rows[0], filter, along_y.first + tap);
-    add_tap(sums, rows[0], LANES, weight_of(filter->taps, along_y, tap) * SECOND_PASS_SCALE, false);
+    add_tap(sums, rows[0], LANES, weight * SECOND_PASS_SCALE, false);
     carry_at(tap, carried, sums, LANES);
   }
 #endif
