@@ -76,7 +76,9 @@ inline resampled preprocess(tenslet::resample_mode mode, const tenslet::frame_fo
       cut[index] = inside ? colour_at(format, planes, area.frame, y, x)[colour] : entry(given.fill, feature);
     });
     const resampled item = resample(mode,
-                                    {.antialias = given.antialias,
+                                    {.coordinates = given.coordinates,
+                                     .antialias = given.antialias,
+                                     .exclude_outside = given.exclude_outside,
                                      .placement = fitted(given.fit, area, extents[2], extents[3]),
                                      .fill = given.fill},
                                     cut, {1, extents[1], extents[2], extents[3]});

@@ -111,6 +111,31 @@ TEST_CASE("regions of any size become a batch, from the host or the device", "[k
   }
 }
 
+TEST_CASE("regions take any format, coordinates and size of output", "[.][kernels][thorough]") {
+  std::mt19937 random = seeded(7);
+  for (int turn = 0; turn < 16; ++turn) {
+    const auto pixels = static_cast<pixel_format>(turn % 8);
+    const std::int64_t unit = pixels <= pixel_format::i420 ? 2 : 1;
+    const test_frames frames(
+        random, {pixels, unit * draw(random, 2, 45), unit * draw(random, 1, turn == 3 ? 1 : 45), 2});
+    const auto between = [&](int least, int most) {
+      return static_cast<std::int32_t>(draw(random, least, most));
+    };
+    std::vector<rectangle> regions{{-30'000, 1, 65'536, 1}, {0, -65'000, 3, 65'536}};
+    while (regions.size() < 7)
+      regions.push_back({between(-9, 30), between(-9, 30), between(1, 70), between(1, 70), between(0, 1)});
+    preprocess_parameters given{.fit = static_cast<fit>(turn % 3), .fill = {10, 20, 30}};
+    if (turn >= 8)
+      given.coordinates = static_cast<coordinates>(turn % 6), given.exclude_outside = turn % 2 == 0;
+    const std::int64_t columns = pick(random, std::array{1, 7, 66, 96, 224, 301, 600});
+    kernel_trials trials;
+    check_preprocess(trials, frames, resample_mode::linear, given, regions_in::device, regions,
+                     {f32{},
+                      turn % 4 == 3 ? byxf::value : bfyx::value,
+                      {7, 3, draw(random, 1, 9000 / columns / 4 + 20), columns}});
+  }
+}
+
 TEST_CASE("another fit or list of regions needs no other program", "[long]") {
   const frame source(test_context(), {pixel_format::nv12, 40, 30});
   const tensor<f32, bfyx> batch(test_context(), {2, 3, 9, 14});
@@ -146,6 +171,24 @@ TEST_CASE("a preset's regions give what a crop gives, ties included", "[long]") 
           Catch::Matchers::Approx(expected).epsilon(0).margin(mode == resample_mode::opencv_area ? 1 : 0));
     }
   }
+}
+
+TEST_CASE("regions in OpenCV's linear mode give whole levels, within one of the reference kernel's",
+          "[.][kernels][thorough]") {
+  std::mt19937 random = seeded(8);
+  const test_frames frames(random, {pixel_format::nv12, 64, 48});
+  const auto what = preprocess<like::opencv_linear>(
+      frames.format, {.fit = fit::letterbox, .fill = 114}, {},
+      std::vector<rectangle>{{3, 1, 26, 26}, {-5, 7, 64, 33}, {20, 20, 7, 40}});
+  const auto made_by = [&](const char* kernel) {
+    const tensor<f32, bfyx> batch(test_context(), {3, 3, 22, 22});
+    prepare_with({kernel}, what, detail::tensor_list(frames.planes).descriptors(), {batch.descriptor()})(
+        frames.planes, batch);
+    return batch.read();
+  };
+  const std::vector<float> found = made_by("resample_regions");
+  CHECK(std::ranges::all_of(found, [](float value) { return value == std::round(value); }));
+  CHECK_THAT(found, Catch::Matchers::Approx(made_by("resample_reference")).epsilon(0).margin(1));
 }
 
 TEST_CASE("a list on the device settles a preset's ties as a crop does", "[kernels][long]") {

@@ -50,12 +50,13 @@ INLINE long free_side(long product, long divisor, bool is_letterbox) {
 // Places the region as the host's `place` does. One that makes no sense is resized to nothing.
 INLINE sampler region_sampler(window_regions regions, index_t item) {
   const region_list list = regions.list;
-  const global region_row* row =
-      (const global region_row*)(list.words + list.offset + item * list.row_stride);
-  const int frame = list.columns > 4 ? row->frame : 0;
-  const bool usable = max(abs(row->x), abs(row->y)) <= REGION_LIMIT && min(row->width, row->height) > 0 &&
-                      max(row->width, row->height) <= REGION_LIMIT && frame >= 0 && frame < list.frames;
-  const long width = usable ? row->width : 1, height = usable ? row->height : 1;
+  const global int* words = list.words + list.offset + item * list.row_stride;
+  const region_row row = {words[0], words[1], words[2], words[3], list.columns > 4 ? words[4] : 0};
+  // Without branches, so that the loads go out together.
+  const int usable = (max(abs(row.x), abs(row.y)) <= REGION_LIMIT) & (min(row.width, row.height) > 0) &
+                     (max(row.width, row.height) <= REGION_LIMIT) & (row.frame >= 0) &
+                     (row.frame < list.frames);
+  const long width = usable ? row.width : 1, height = usable ? row.height : 1;
   long new_height = usable ? list.output_height : 0, new_width = usable ? list.output_width : 0;
   if (usable && list.fit != STRETCH) {
     if ((width * list.output_height > list.output_width * height) == (list.fit == LETTERBOX)) {
@@ -65,16 +66,16 @@ INLINE sampler region_sampler(window_regions regions, index_t item) {
     }
   }
   return (sampler){.y = {.input = (int)list.frame_height,
-                         .source_begin = usable ? row->y : 0,
+                         .source_begin = usable ? row.y : 0,
                          .length = (int)height,
                          .placed_begin = (list.output_height - new_height) / 2,
                          .resized = new_height},
                    .x = {.input = (int)list.frame_width,
-                         .source_begin = usable ? row->x : 0,
+                         .source_begin = usable ? row.x : 0,
                          .length = (int)width,
                          .placed_begin = (list.output_width - new_width) / 2,
                          .resized = new_width},
-                   .frame = usable ? frame : 0,
+                   .frame = usable ? row.frame : 0,
                    .if_any_grows = regions.if_any_grows,
                    .if_none_grows = regions.if_none_grows,
                    .cubic_coefficient = regions.cubic_coefficient};
@@ -151,4 +152,40 @@ INLINE window window_at(const sampler* taps, int axis, index_t output_position, 
                                 .cubic_coefficient = taps->cubic_coefficient,
                                 .is_box = FILTER == BOX || (FILTER == OPENCV_AREA && !grows)};
   return window_around(filter, fixed_taps, fixed_taps);
+}
+
+typedef struct {
+  int first;
+  float coverage, weights[2];
+} short_window;
+
+// What `window_at` gives for a triangle that is not widened, in a third of the time. `resized` must not pass
+// 2^28. Floats find the pixel to within one, and then the remainder needs only its low 32 bits.
+INLINE short_window short_window_at(region_axis along, int output_position) {
+  const int wanted = output_position - (int)along.placed_begin;
+  const bool is_placed = (uint)wanted < (uint)along.resized;
+  const int position = is_placed ? wanted : 0;
+  along.resized = max((int)along.resized, 1);
+  const int2 start = convert_int2(source_position(along, 0));
+  const int step = (int)source_position(along, 1).x - start.x, unit = start.y;
+  const int rough =
+      (int)floor(((float)position * (float)step + (float)start.x) * quick_reciprocal((float)unit));
+  const int rough_rest = (int)((uint)position * step + start.x - (uint)rough * unit);
+  const int correction = (rough_rest >= unit) - (rough_rest < 0);
+  const int whole = rough + correction, rest = rough_rest - correction * unit;
+
+  const float free_lean = (float)(2 * rest - unit) / (float)(2 * unit);
+  const float lean = whole < 0 || along.length == 1 ? -0.5f : whole > along.length - 2 ? 0.5f : free_lean;
+  const int low = along.source_begin + max(min(whole, along.length - 2), 0);
+  const float lower = is_placed && (uint)low < (uint)along.input ? 0.5f - lean : 0.0f,
+              upper = is_placed && (uint)(low + 1) < (uint)along.input ? 0.5f + lean : 0.0f;
+  const int first = max(min(low, along.input - 2), 0);
+  return (short_window){first,
+                        lower == 0.5f - lean && upper == 0.5f + lean ? 1.0f : lower + upper,
+                        {low == first  ? lower
+                         : low < first ? upper
+                                       : 0.0f,
+                         low == first  ? upper
+                         : low > first ? lower
+                                       : 0.0f}};
 }

@@ -14,7 +14,7 @@ namespace detail {
 struct preprocess_operator : preprocess_definition {
   using preprocess_definition::preprocess_definition;
   using kernels = kernel_list<resample_byte_rows, resample_planar, resample_images, resample_antialias,
-                              resample_interpolate_frames, resample_reference>;
+                              resample_regions, resample_interpolate_frames, resample_reference>;
 
   template <int Mode, class In, class Out>
   static void assert_tags() {

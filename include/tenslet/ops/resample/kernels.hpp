@@ -74,6 +74,19 @@ struct resample_interpolate_frames : resample_interpolate {
   }
 };
 
+/// For a list of regions and a linear filter. An item works out few windows, and goes a long way down.
+struct resample_regions : tuned_resample_kernel {
+  static constexpr std::string_view name = "resample_regions";
+  static constexpr suits devices = suits::gpus;
+
+  static constexpr std::string_view refusal(const signature& tags) {
+    if (rule_in(tags).natural_taps() != 2) return "is for filters of two taps";
+    return tags.output.layout.is_blocked() ? "needs an output without blocks" : "";
+  }
+
+  static planning plan(const problem& task, const target& where);
+};
+
 /// For 8-bit planes, and pixels of up to four channels. Rows pass through local memory on their way in and
 /// out.
 struct resample_images : tuned_resample_kernel {
@@ -185,5 +198,6 @@ struct resample_reference : kernel_defaults {
 #include <tenslet/ops/resample/gpu/images.ipp>
 #include <tenslet/ops/resample/gpu/interpolate.ipp>
 #include <tenslet/ops/resample/gpu/nearest.ipp>
+#include <tenslet/ops/resample/gpu/regions.ipp>
 #include <tenslet/ops/resample/reference.ipp>
 #endif
