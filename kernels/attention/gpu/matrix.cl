@@ -8,10 +8,12 @@
 // BLOCK_KEYS      a multiple of 16
 // KEY_CHUNKS      the depth, in chunks of 8 elements; rounded up to an even number
 // VALUE_CHUNKS    the same for the features that a group makes
-// STAGE_CHUNKS    the length of `stages`, which holds two blocks. At first the queries lie in the second's
-// place SCALES_FIRST    the scale is not positive or there is a mask, so the greatest dot product may not
-// score best MASK_FORM       one of the values below OUTPUT_ALIGNED  runs of four features are adjacent and
-// aligned, and none is cut short LONG_SUMS       see common/sums.cl
+// STAGE_CHUNKS    the length of `stages`: two blocks. At first the queries lie in the second's place
+// SCALES_FIRST    there is a mask or an unusual scale, so the greatest dot product may not score best
+// MASK_FORM       one of the values below
+// OUTPUT_ALIGNED  runs of four features are adjacent and aligned, and none is cut short
+// LONG_SUMS       see common/sums.cl
+// PTX, SQUAD_PTX  see vendor/nvidia_teams.cl and nvidia_squads.cl
 
 #include "attention/gpu/lines.cl"
 #include "attention/gpu/matrix_arguments.h"

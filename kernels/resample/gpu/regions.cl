@@ -2,8 +2,8 @@
 // of its rows, and an item has only one run of columns. It goes down the frame by pairs of rows, which share
 // their chroma, and filters them along x. After each row it makes the output rows whose windows end there.
 //
-// WIDTH                      the pixels in a run. With more than one, runs are adjacent and aligned in the
-// output FRAME_PIXEL, CHROMA_PIXEL  see source.h
+// WIDTH                      the pixels in a run, which is adjacent and aligned in the output
+// FRAME_PIXEL, CHROMA_PIXEL  see source.h
 
 #include "common/epilogue.cl"
 #include "resample/colours.cl"
