@@ -270,6 +270,13 @@ def products() -> Iterator[Form]:
             multiply = torch._int_mm if dtype == i8 else torch.mm
             id, left = f"matmul-{size}-{name}", Random(dtype, (rows, depth), small_batch=32)
             yield product(id, multiply, left, Random(dtype, (depth, columns), small_batch=depth))
+            if size == "square":
+                yield product(
+                    f"matmul-tensors-{name}",
+                    multiply,
+                    left,
+                    Random(dtype, (depth, columns), small_batch=depth),
+                )
             yield product(
                 id,
                 lambda x, weights, multiply=multiply: multiply(x, weights.t()),
