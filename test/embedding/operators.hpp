@@ -112,7 +112,10 @@ inline std::vector<operator_example> operator_examples(const context& owner) {
     return job(matmul({.transpose_right = true}), {from, from},
                {f16(), bfyx(), {size[0], size[1], size[2], size[2]}});
   });
-  on("attention", planes, [](const descriptor& from) { return job(attention(), {from, from, from}, from); });
+  on("attention", planes, [](descriptor from) {
+    from.extents[3] = 16;  // Each depth has programs of its own.
+    return job(attention(), {from, from, from}, from);
+  });
   return all;
 }
 

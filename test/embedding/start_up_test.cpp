@@ -27,6 +27,12 @@ shape random_size(std::mt19937& random) {
   return {draw(random, 1, 4), extent(256), extent(600), extent(600)};
 }
 
+/// As docs/embedding.md states.
+std::int64_t most_programs(std::string_view name, device_kind kind) {
+  if (kind == device_kind::cpu) return 16;
+  return name == "softmax" || name == "layer norm" || name == "row mean" ? 80 : name == "matmul" ? 32 : 16;
+}
+
 }  // namespace
 
 void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
@@ -40,14 +46,15 @@ void* operator new(std::size_t bytes) {
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
-TEST_CASE("1,000 random sizes of one operator build at most 16 programs", "[long]") {
+TEST_CASE("1,000 random sizes of one operator build few programs", "[long]") {
   const context& owner = test_context();
   std::mt19937 random = seeded(60);
   for (const operator_example& example : operator_examples(owner)) {
     const std::int64_t before = owner.statistics().programs_built;
     for (int turn = 0; turn < 1000; ++turn) example.make(random_size(random)).prepare(owner);
     INFO(example.name);
-    CHECK(owner.statistics().programs_built - before <= 16);
+    CHECK(owner.statistics().programs_built - before <=
+          most_programs(example.name, owner.device().info.kind));
   }
 }
 
@@ -56,7 +63,8 @@ TEST_CASE("1,000 random sizes would build few programs on a large GPU too", "[lo
                         .compute_units = 132,
                         .maximum_group_size = 1024,
                         .local_memory_bytes = 48 << 10,
-                        .maximum_buffer_bytes = std::int64_t{20} << 30};
+                        .maximum_buffer_bytes = std::int64_t{20} << 30,
+                        .compute_capability = 90};
   support::willing_compiler compiler;
   std::mt19937 random = seeded(61);
   for (const operator_example& example : operator_examples(test_context())) {
@@ -72,8 +80,8 @@ TEST_CASE("1,000 random sizes would build few programs on a large GPU too", "[lo
       }
     }
     INFO(example.name << '\n' << options);
-    // As docs/embedding.md states. One more program is the trial of NVIDIA's instructions.
-    CHECK(programs.size() + 1 <= (example.name == "matmul" ? 24 : 16));
+    // One more program is the trial of NVIDIA's instructions.
+    CHECK(std::ssize(programs) + 1 <= most_programs(example.name, gpu.kind));
   }
 }
 

@@ -256,7 +256,7 @@ def convolutions() -> Iterator[Form]:
 
 
 def products() -> Iterator[Form]:
-    """The weights are stored either way, since cuBLAS has other kernels for each."""
+    """The weights are stored either way, since cuBLAS has other kernels for each. In i8 it needs them transposed."""
     sizes = {
         "square": (4096, 4096, 4096),
         "widen": (12608, 768, 3072),
@@ -268,21 +268,16 @@ def products() -> Iterator[Form]:
     for size, (rows, depth, columns) in sizes.items():
         for name, dtype in (("f32", f32), ("f16", f16), ("i8", i8)):
             multiply = torch._int_mm if dtype == i8 else torch.mm
-            id, left = f"matmul-{size}-{name}", Random(dtype, (rows, depth), small_batch=32)
-            yield product(id, multiply, left, Random(dtype, (depth, columns), small_batch=depth))
-            if size == "square":
+            left = Random(dtype, (rows, depth), small_batch=32)
+            for id in [f"matmul-{size}-{name}", *([f"matmul-tensors-{name}"] if size == "square" else [])]:
+                if dtype != i8:
+                    yield product(id, multiply, left, Random(dtype, (depth, columns), small_batch=depth))
                 yield product(
-                    f"matmul-tensors-{name}",
-                    multiply,
+                    id,
+                    lambda x, weights, multiply=multiply: multiply(x, weights.t()),
                     left,
-                    Random(dtype, (depth, columns), small_batch=depth),
+                    Random(dtype, (columns, depth), small_batch=columns),
                 )
-            yield product(
-                id,
-                lambda x, weights, multiply=multiply: multiply(x, weights.t()),
-                left,
-                Random(dtype, (columns, depth), small_batch=columns),
-            )
     heads = Random(f16, (64, 12, 197, 64))
     yield product("matmul-scores-f16", lambda x, y: x @ y.mT, heads, heads)
 
