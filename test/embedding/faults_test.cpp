@@ -115,9 +115,10 @@ TEST_CASE("a fault in a build is an error, and the next call builds again") {
     renew();
     return right;
   };
-  // A binary that the driver turns down is only a miss.
-  const std::set<std::string_view> loading{"clCreateProgramWithBinary", "clBuildProgram"};
-  CHECK(fail_in_turn(work, recovers, cache_is_warm ? loading : std::set<std::string_view>(), 3)
+  // A binary that the driver turns down, or will not hand out, is only a miss.
+  const std::set<std::string_view> loading{"clCreateProgramWithBinary", "clBuildProgram"},
+      saving{"clGetProgramInfo"};
+  CHECK(fail_in_turn(work, recovers, cache_is_warm ? loading : saving, 3)
             .contains(cache_is_warm ? "clCreateProgramWithBinary" : "clCreateProgramWithSource"));
 }
 
