@@ -92,6 +92,9 @@ TEST_CASE("preprocess takes every pixel format, colour standard and fit", "[kern
     regions[1].frame = 1;
     check_preprocess(trials.next_turn(), frames, mode, given, regions_in::nowhere, regions, to);
   }
+  // One kernel takes only lists of regions.
+  check_preprocess(trials.next_turn(), test_frames(random, {pixel_format::bgr, 21, 9}), resample_mode::linear,
+                   {}, regions_in::host, {{0, 0, 21, 9}, {3, 2, 8, 5}}, outputs[0]);
   trials.check_every_kernel_ran();
 }
 
