@@ -256,7 +256,7 @@ def convolutions() -> Iterator[Form]:
 
 
 def products() -> Iterator[Form]:
-    """The weights are stored either way, since cuBLAS has other kernels for each. In i8 it needs them transposed."""
+    """cuBLAS has other kernels for transposed weights, and in i8 it has no fast ones for the others."""
     sizes = {
         "square": (4096, 4096, 4096),
         "widen": (12608, 768, 3072),
