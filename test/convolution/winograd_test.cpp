@@ -62,6 +62,33 @@ TEST_CASE("Winograd's kernel keeps its bound", "[kernels][oclgrind][long]") {
   check_problem(random, {f32(), byxf(), {2, 11, 7, 10}}, 37, b_fs_yx_fsv16(), {"convolution_winograd", 1});
 }
 
+// Small whole numbers make every finite sum exact.
+TEST_CASE("Winograd's kernel gives infinities and NaN where the direct sum does",
+          "[kernels][oclgrind][long]") {
+  if (is_simulated() && test_context().device().info.maximum_group_size < 256) return;
+  const int variant = GENERATE(1, 2);
+  if (is_simulated() && variant == 2) return;  // The wider tile needs more local memory.
+  std::mt19937 random = seeded(9);
+  const descriptor from{f32(), byxf(), {2, 3, 7, 9}}, to{f32(), byxf(), {2, 37, 7, 9}};
+  const host_tensor weights = reference::random_tensor(random, i8(), {37, 3, 3, 3}, 4);
+  host_tensor values = reference::random_tensor(random, i8(), from.extents, 4);
+  values[{0, 0, 0, 0}] = values[{0, 2, 4, 4}] = std::numeric_limits<number>::infinity();
+  values[{0, 1, 4, 5}] = values[{1, 1, 6, 8}] = -std::numeric_limits<number>::infinity();
+  values[{1, 0, 2, 3}] = std::numeric_limits<number>::quiet_NaN();
+  const guarded_tensor input(from, values), taps({f32(), yxfb(), weights.extents}, weights), output(to);
+  const auto layer = convolve(taps.tensor(), {.auto_pad = auto_pad::same_upper, .bias = 5.0F}, negative());
+  prepare_with({"convolution_winograd", variant}, layer, {from}, {to})(input.tensor(), output.tensor());
+
+  const host_tensor found = output.download();
+  const auto [exact, unused] =
+      reference::convolve(values, weights, to.extents, {false, {1, 1}, {1, 1}, {1, 1}, 1, 0});
+  const auto agrees = [](number result, number sum) {
+    return std::isnan(sum) ? std::isnan(result) : result == -(sum + 5);
+  };
+  CHECK(std::ranges::count_if(exact.values, [](number sum) { return std::isinf(sum); }) > 100);
+  CHECK(std::ranges::equal(found.values, exact.values, agrees));
+}
+
 TEST_CASE("Winograd's kernel takes any sizes and layouts, in both tiles", "[.][thorough]") {
   std::mt19937 random = seeded(8);
   for (int round = 0; round < 16; ++round) {

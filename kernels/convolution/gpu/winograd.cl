@@ -2,6 +2,9 @@
 // for each input feature instead of 36: sums and differences of its 4 by 4 inputs give 16 points, and each
 // point is a matrix product of its own. A group of 256 makes all of those for a tile of quads by features.
 //
+// Those differences turn an infinity into NaN, and can overflow. So an item that finds a result that is not
+// finite makes its outputs again, as direct sums.
+//
 // PTX  weights are copied asynchronously
 
 #include "convolution/gpu/winograd_arguments.h"
@@ -84,8 +87,9 @@ INLINE void multiply_half(float4 sums[CELL_QUADS][CELL_RUNS], const local winogr
   }
 }
 
-// Turns the staged sums into one run of features, for both outputs in one row of a quad.
-INLINE void store_pair(const convolution_winograd_arguments* given, const epilogue_state* fused,
+// Turns the staged sums into one run of features, for both outputs in one row of a quad. Returns whether all
+// were finite.
+INLINE bool store_pair(const convolution_winograd_arguments* given, const epilogue_state* fused,
                        coordinate at, uint slot, uint run, uint y) {
   const float sign = y == 0 ? 1.0f : -1.0f;
   float4 row[4];
@@ -105,6 +109,40 @@ INLINE void store_pair(const convolution_winograd_arguments* given, const epilog
       finish_and_store_run(given->output, &given->output_view, fused, pair + 4 * x, place,
                            given->output_view.extent.f - at.f);
   }
+  return all(isfinite(vload8(0, pair)));
+}
+
+// One input feature's terms, for the run of outputs from `at` on.
+INLINE float4 window_sum(const convolution_winograd_arguments* given, coordinate at, index_t feature) {
+  float4 sum = 0;
+#pragma unroll 1
+  for (int tap = 0; tap < 9; ++tap) {
+    const coordinate from = {
+        at.b, feature, 0, 0, at.y + tap / 3 - given->pad_y, at.x + tap % 3 - given->pad_x};
+    if (min(from.y, from.x) < 0 || !is_element(given->input_view, from)) continue;
+    float weights[4];
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) {
+      const coordinate which = {
+          min(at.f + lane, given->taps_view.extent.b - 1), feature, 0, 0, tap / 3, tap % 3};
+      weights[lane] = weights_to_float(given->taps[weights_offset(given->taps_view, which)]);
+    }
+    sum += given->input[input_offset(given->input_view, from)] * vload4(0, weights);
+  }
+  return sum;
+}
+
+INLINE void store_direct_sums(const convolution_winograd_arguments* given, const epilogue_state* fused,
+                              coordinate at) {
+  if (!is_element(given->output_view, at)) return;
+  float4 sum = *(const global float4*)(given->starts + at.f);
+#pragma unroll 1
+  for (index_t feature = 0; feature < given->input_view.extent.f; ++feature)
+    sum += window_sum(given, at, feature);
+  float run[4];
+  vstore4(sum, 0, run);
+  finish_and_store_run(given->output, &given->output_view, fused, run, at,
+                       given->output_view.extent.f - at.f);
 }
 
 KERNEL void convolution_winograd(convolution_winograd_arguments given, const epilogue_state* fused) {
@@ -143,6 +181,7 @@ KERNEL void convolution_winograd(convolution_winograd_arguments given, const epi
   const index_t quad = first_quad + slot / 16 * 16 + slot % 4 * 4 + slot / 4 % 4;
   const coordinate first = advanced(advanced(quad_at(&given, quad), AXIS_Y, y), AXIS_F,
                                     feature_tile * TILE_FEATURES + item % 4 * 4);
+  bool are_finite = true;
 #pragma unroll
   for (int round = 0; round < CELL_RUNS; ++round) {
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -150,6 +189,10 @@ KERNEL void convolution_winograd(convolution_winograd_arguments given, const epi
     for (int i = 0; i < CELL_QUADS; ++i)
       stage->sums[item / 16][4 * i + item / 4 % 4][item % 4] = sums[i][round];
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (quad < given.quads) store_pair(&given, fused, advanced(first, AXIS_F, 16 * round), slot, item % 4, y);
+    if (quad < given.quads)
+      are_finite &= store_pair(&given, fused, advanced(first, AXIS_F, 16 * round), slot, item % 4, y);
   }
+#pragma unroll 1
+  for (int each = 0; !are_finite && each < 2 * CELL_RUNS; ++each)
+    store_direct_sums(&given, fused, advanced(advanced(first, AXIS_F, each / 2 * 16), AXIS_X, each % 2));
 }

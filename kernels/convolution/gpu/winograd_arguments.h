@@ -6,6 +6,7 @@
 #include "common/view.h"
 #include "convolution/gpu/winograd_stage.cl"
 #include "convolution/product.h"
+#include "convolution/weights.cl"
 
 typedef struct {
   const global float* input;
@@ -16,5 +17,7 @@ typedef struct {
   convolution_grid grid;  // Of quads.
   divider feature_tiles;
   index_t quads, steps, pad_y, pad_x;
+  const global weights_type* taps;  // The weights as the caller gave them.
+  view taps_view;
   local winograd_stage* stage;
 } convolution_winograd_arguments;

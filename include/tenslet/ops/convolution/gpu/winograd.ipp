@@ -6,6 +6,7 @@
 
 #include <tenslet/kernels/convolution/gpu/winograd_arguments.hpp>
 #include <tenslet/ops/convolution/gpu/tiled.ipp>
+#include <tenslet/ops/convolution/keep_constant.hpp>
 
 namespace tenslet::detail {
 namespace for_convolution_winograd {
@@ -72,10 +73,12 @@ inline plan plan_tiles(const convolution_task& task, const target& where, std::i
   const convolution_geometry& geometry = task.geometry;
   plan steps;
   const laid_weights laid = lay_points(steps, task, features);
+  const kept_tensor taps = keep_constant(steps, constant_buffer(0), task.what.weights());
   const convolution_run_constants runs = task.run_constants(where.device, 1, 4, geometry.features());
   launch_builder builder(steps, where);
   task.fuse(builder, steps, task.has_aligned_operands(runs));
-  builder.constants(task.sum_constants())
+  builder.declare("weights", {taps.tensor.type, taps.tensor.layout})
+      .constants(task.sum_constants())
       .constants(runs)
       .constants(constants{.tile_features = features, .ptx = where.takes(instruction_set::maxima)})
       .groups(groups_of(geometry, features), group_size)
@@ -94,6 +97,8 @@ inline plan plan_tiles(const convolution_task& task, const target& where, std::i
                                                      .steps = ceil_divide(geometry.group_inputs, step_inputs),
                                                      .pad_y = geometry.y().pad_begin,
                                                      .pad_x = geometry.x().pad_begin,
+                                                     .taps = taps.buffer,
+                                                     .taps_view = kernel_view(taps.tensor),
                                                      .stage = local_array("1")});
   zero_block_tails(steps, where.device, task.output);
   return steps;
