@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include <tenslet/core/addressing.hpp>
+#include <tenslet/core/epilogue.hpp>
 
 namespace tenslet::detail {
 
@@ -49,6 +50,12 @@ inline bool runs_are_aligned(const descriptor& tensor, std::int64_t width,
       aligned = aligned && along.block % width == 0 && along.pad_begin % width == 0;
   }
   return aligned;
+}
+
+/// The same of every tensor that an epilogue reads.
+inline bool runs_are_aligned(const epilogue& chain, std::int64_t width) {
+  return std::ranges::all_of(
+      tensors_of(chain), [&](const bound_tensor* each) { return runs_are_aligned(each->descriptor, width); });
 }
 
 }  // namespace tenslet::detail

@@ -48,7 +48,7 @@ public:
     queue_.finish_if_owned();
     try {
       programs_.save_complete(true);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the cache only saves time.
+    } catch (const std::exception&) {  // The cache only saves time.
     }
   }
 

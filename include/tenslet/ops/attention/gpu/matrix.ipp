@@ -101,11 +101,8 @@ TENSLET_INLINE planning attention_matrix::plan(const problem& whole, const targe
 
   const kernel::attention_tensors tensors = task.argument();
   const walk order = task.tiles(tile->queries(), 8 * tile->value_chunks);
-  const bool has_aligned_operands =
-      std::ranges::all_of(tensors_of(whole.fused),
-                          [](const bound_tensor* each) { return runs_are_aligned(each->descriptor, 4); });
   detail::plan steps;
-  launch_builder launch = task.launch(steps, where, {.aligned_runs = has_aligned_operands});
+  launch_builder launch = task.launch(steps, where, {.aligned_runs = runs_are_aligned(whole.fused, 4)});
   if (uses_squads(task, where))
     launch.squads(where);
   else

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include <tenslet/ops/arrange/strided.hpp>
 #include <tenslet/ops/convolution/operator.hpp>
 #include <tenslet/ops/matmul/kernels.hpp>
 #include <tenslet/plan/planner.hpp>
@@ -34,9 +35,9 @@ inline bool can_rename(const descriptor& tensor, std::size_t rank) {
 
 /// The same elements under `names`, with `rank` axes: 4 or 5.
 inline descriptor renamed(const descriptor& tensor, const axis_names& names, std::size_t rank) {
-  std::vector<level> order;
-  if (tensor.layout.rank() < rank) order.emplace_back(names[slot(axis::z)]);
-  for (const level& each : tensor.layout.levels()) order.emplace_back(names[slot(each.along)]);
+  std::vector<axis> order;
+  if (tensor.layout.rank() < rank) order.push_back(names[slot(axis::z)]);
+  for (const level& each : tensor.layout.levels()) order.push_back(names[slot(each.along)]);
 
   const auto moved = [&](const shape& list, std::int64_t otherwise) {
     const coordinate before = on_all_axes(list, otherwise);
@@ -49,8 +50,7 @@ inline descriptor renamed(const descriptor& tensor, const axis_names& names, std
   };
   const spacing& gaps = tensor.spacing;
   return {tensor.type,
-          rank == 4 ? layout("renamed", {order[0], order[1], order[2], order[3]})
-                    : layout("renamed", {order[0], order[1], order[2], order[3], order[4]}),
+          layout_of(order),
           moved(tensor.extents, 1),
           {moved(gaps.pad_begin, 0), moved(gaps.pad_end, 0), moved(gaps.pitches, 0), gaps.offset}};
 }

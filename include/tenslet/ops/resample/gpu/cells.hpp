@@ -60,10 +60,7 @@ public:
 
   /// Whether the epilogue's tensors can be read in runs without a test of each address.
   bool has_aligned_operands(const epilogue& chain) const {
-    bool aligned = where_.device.kind == device_kind::gpu;
-    for (const bound_tensor* operand : tensors_of(chain))
-      aligned = aligned && runs_are_aligned(operand->descriptor, width_);
-    return aligned;
+    return where_.device.kind == device_kind::gpu && runs_are_aligned(chain, width_);
   }
 
   /// Adds the options of cells.cl, sets the launch's geometry, and returns the argument.

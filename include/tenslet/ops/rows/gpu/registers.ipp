@@ -137,10 +137,7 @@ private:
                                           std::max(usual_group(), largest_group(is_along)));
     const std::int64_t groups = ceil_divide(bundles_.count() * geometry.parts * geometry.crew, group);
     const batch_constants batch = batch_of(geometry);
-    const bool aligned_operands =
-        !runs.shifts && std::ranges::all_of(tensors_of(task_.fused), [&](const bound_tensor* each) {
-          return runs_are_aligned(each->descriptor, runs.width);
-        });
+    const bool aligned_operands = !runs.shifts && runs_are_aligned(task_.fused, runs.width);
     const bool in_order = geometry.phase == sweep_phase::whole && rows_.are_stretches(task_.input().layout);
     if (runs.is_staged) sweeps.rows = local_array("STAGED_CHUNKS");
     launch.constants(statistics_of(task_, runs.width, false))
