@@ -42,10 +42,13 @@ INLINE void write_texel(write_only image2d_t image, int x, int y, uint4 texel) {
 
 constant sampler_t whole_texels = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
+INLINE uint4 samples_of(float4 fractions) {
+  return as_uint4(fractions * LARGEST_SAMPLE + ROUNDING_BIAS) & 0xffff;
+}
+
 INLINE uint4 read_texel(read_only image2d_t image, int x, int y) {
 #if HOLDS_FRACTIONS
-  const float4 fractions = read_imagef(image, whole_texels, (int2)(x, y));
-  return reordered(as_uint4(fractions * LARGEST_SAMPLE + ROUNDING_BIAS) & 0xffff);
+  return reordered(samples_of(read_imagef(image, whole_texels, (int2)(x, y))));
 #else
   return reordered(read_imageui(image, whole_texels, (int2)(x, y)));
 #endif

@@ -1,13 +1,17 @@
 // The taps of a window along a frame's row, for kernels that load them straight from memory.
 //
-// TAPS        those of a window, or 0 if it has any length
-// CUTS_WORDS  the bytes of a pixel are cut out of wider loads
-// IMAGE_KIND  see camera/images.cl
+// TAPS           those of a window, or 0 if it has any length
+// CUTS_WORDS     the bytes of a pixel are cut out of wider loads
+// SHARES_CHROMA  each window has two taps both ways, and starts at an even column and row of YUV
+// IMAGE_KIND     see camera/images.cl
 // FRAME_PIXEL, CHROMA_PIXEL, CHROMA_PAIR  see camera/format.cl
 #pragma once
 
 #include "camera/pixels.cl"
 #include "resample/colours.cl"
+
+// This changes nothing. It lets the compiler see which taps share their chroma, and load that once.
+INLINE int window_start(int first) { return SHARES_CHROMA ? first & -2 : first; }
 
 #if IMAGE_KIND == 0
 
@@ -51,18 +55,32 @@ INLINE void load_frame_tap(float* samples, const frame_source* source, column_st
     const global input_type* even =
         displaced(start.channel[plane], chroma_row((int)row), channels[plane].row_stride) +
         (tap >> 1) * CHROMA_PIXEL;
-    const global input_type* chroma = (tap & 1) != 0 ? displaced(even, start.odd_step, 1) : even;
+    const global input_type* chroma =
+        (tap & 1) != 0 && !SHARES_CHROMA ? displaced(even, start.odd_step, 1) : even;
     samples[channel] = CHROMA_PIXEL != 0 && channel != 0
                            ? sample_of(chroma_sample(chroma, channel - plane))
                            : pixel_sample(start.channel[0], row, channels[0].row_stride, tap, channel);
   }
 }
 
+// Asks the cache for a window's row.
+INLINE void touch_frame_row(const frame_source* source, column_start start, index_t row) {
+  const frame_channel* channels = source->channels;
+  touch(start.channel[0] + row * channels[0].row_stride);
+#pragma unroll
+  for (int plane = 1; CHROMA_PIXEL != 0 && plane < (CHROMA_PAIR != 0 ? 2 : 3); ++plane)
+    touch(start.channel[plane] + chroma_row((int)row) * channels[plane].row_stride);
+}
+
 #else
 
 typedef int column_start;
 
-INLINE column_start frame_column(const frame_source* source, index_t frame, index_t x) { return (int)x; }
+INLINE void touch_frame_row(const frame_source* source, column_start start, index_t row) {}
+
+INLINE column_start frame_column(const frame_source* source, index_t frame, index_t x) {
+  return window_start((int)x);
+}
 
 INLINE void load_frame_tap(float* samples, const frame_source* source, column_start start, index_t row,
                            index_t tap, IMAGE_PARAMETERS) {

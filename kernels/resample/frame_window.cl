@@ -1,16 +1,16 @@
 // A small window of a frame, which an item loads and filters by itself.
 //
-// TAPS        along each axis: 1, 2 or 4
-// TILE_STEPS  see tile.cl
-// TRANSPOSES  see source.h
-// FEATURES    see staged_pixels.cl
+// TAPS           along each axis: 1, 2 or 4
+// LONGEST_BATCH  the most pixels whose loads an item has under way together
+// TILE_STEPS     see tile.cl
+// TRANSPOSES     see source.h
+// FEATURES       see staged_pixels.cl
 #pragma once
 
 #include "resample/frame_taps.cl"
 #include "resample/staged_pixels.cl"
 
-// The pixels whose loads an item has under way together.
-#define BATCH (TAPS == 4 || TILE_STEPS == 1 ? 1 : TAPS == 2 || TILE_STEPS < 8 ? 2 : 8)
+#define BATCH (LONGEST_BATCH < TILE_STEPS ? LONGEST_BATCH : TILE_STEPS)
 
 // Along one axis of the frame as it is stored. Every tap lies inside it, and a single one has a weight of 1.
 typedef struct {
@@ -22,6 +22,7 @@ typedef float window_samples[TAPS][TAPS][3];
 
 INLINE void load_window(window_samples samples, const frame_source* source, column_start start, int y,
                         IMAGE_PARAMETERS) {
+  y = window_start(y);
 #pragma unroll
   for (int each = 0; each < TAPS * TAPS; ++each) {
     const int row = each / TAPS, column = each % TAPS;
@@ -41,6 +42,13 @@ INLINE void load_window(window_samples samples, const frame_source* source, colu
     }
 #endif
   }
+#if IMAGE_KIND != 0 && PTX && TAPS == 2 && FRAME_PIXEL == 1 && CHROMA_PIXEL != 0
+  // One read for the four of luma, which makes those above dead code.
+  uint4 luma = read_square(first_image, whole_texels, start, y, HOLDS_FRACTIONS);
+  if (HOLDS_FRACTIONS) luma = samples_of(as_float4(luma));
+  samples[0][0][0] = sample_of(luma.x), samples[0][1][0] = sample_of(luma.y);
+  samples[1][0][0] = sample_of(luma.z), samples[1][1][0] = sample_of(luma.w);
+#endif
 }
 
 // Gives what the epilogue takes. The first pass goes along the output's x, as the frameworks' does.

@@ -5,7 +5,7 @@
 
 #include "resample/gather_arguments.h"
 #include "resample/tap_by_tap.cl"
-#include "resample/tile.cl"
+#include "resample/write_tile.cl"
 
 #if TAPS != 0
 
@@ -56,6 +56,13 @@ INLINE void make_pixels(const resample_gather_arguments* given, const tile* own,
   const column_start start = frame_column(source, taps->frame, across.first);
   const float fill[3] = {given->fill.x, given->fill.y, given->fill.z};
   barrier(CLK_LOCAL_MEM_FENCE);
+  // Between them, neighbouring items ask the cache for the rows of all their steps.
+  const axis_window ahead =
+      shared_window(given->step_windows + 2 * place_of(own, get_local_id(0) % TILE_STEPS));
+#pragma unroll
+  for (int tap = 0; tap < TAPS; ++tap) {
+    if (ahead.coverage * across.coverage != 0.0f) touch_frame_row(source, start, ahead.first + tap);
+  }
 
 #pragma unroll 1
   for (int step = 0; step < TILE_STEPS && step * TILE_STRIPS < own->length; step += BATCH) {

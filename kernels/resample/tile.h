@@ -9,7 +9,6 @@ typedef struct {
   global output_type* elements;
   view view;
   frame_grid grid;
-  index_t advance;     // From one tile of a row to the next, in pixels. Tiles overlap if they are wider.
   index_t pitch;       // From one row of the stage to the next, in elements.
   index_t plane_size;  // Of the stage, in chunks of 16 bytes.
   local uint4* stage;

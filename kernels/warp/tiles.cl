@@ -2,7 +2,7 @@
 // into few cache lines.
 
 #include "resample/frame_window.cl"
-#include "resample/tile.cl"
+#include "resample/write_tile.cl"
 #include "warp/positions.cl"
 #include "warp/tiles_arguments.h"
 

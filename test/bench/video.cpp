@@ -56,9 +56,8 @@ problem converted(const frame_format& format, int rotate = 0, bool mirror = fals
   return work;
 }
 
-/// To a detector's input, at half the size.
-problem letterboxed(const frame_format& format, int rotate = 0, bool mirror = false) {
-  const std::int64_t side = std::max(format.width, format.height) / 2;
+/// To a detector's input, a square of `side` pixels.
+problem letterboxed(const frame_format& format, std::int64_t side, int rotate = 0, bool mirror = false) {
   const preprocess_parameters given{
       .rotate = rotate, .mirror = mirror, .fit = fit::letterbox, .standard_deviation = 255, .fill = 114};
   problem work(preprocess<linear>(format, given), {}, {f16(), bfyx(), {format.count, 3, side, side}},
@@ -67,8 +66,14 @@ problem letterboxed(const frame_format& format, int rotate = 0, bool mirror = fa
   return work;
 }
 
+/// At half the size, where the taps of a window share their chroma.
 problem letterboxed(pixel_format pixels, int rotate = 0, bool mirror = false) {
-  return letterboxed({pixels, 1280, 720, 64}, rotate, mirror);
+  return letterboxed({pixels, 1280, 720, 64}, 640, rotate, mirror);
+}
+
+/// At a ratio where they do not.
+problem shrunk(pixel_format pixels, int rotate = 0) {
+  return letterboxed({pixels, 1280, 720, 80}, 544, rotate);
 }
 
 /// I420 as Android hands it out: its U and V lie in turn in one buffer.
@@ -162,13 +167,17 @@ const registration all({.workloads = {row("video-yuyv-to-rgb", converted(full_hd
                                       row("video-yuyv-letterbox", letterboxed(yuyv)),
                                       row("video-p010-letterbox", letterboxed(p010)),
                                       from_android("video-android-letterbox", letterboxed(i420)),
-                                      from_images("video-images-letterbox", letterboxed(in_images)),
+                                      from_images("video-images-letterbox", letterboxed(in_images, 4096)),
+                                      from_android("video-android-shrink", shrunk(i420)),
+                                      from_images("video-images-shrink", letterboxed(in_images, 3488)),
                                       row("video-rgb-turn-90", converted(full_hd(rgb, 24), 90)),
                                       row("video-rgb-turn-180", converted(full_hd(rgb, 24), 180)),
                                       row("video-rgb-mirror", converted(full_hd(rgb, 24), 0, true)),
                                       row("video-grey-turn-270", converted(full_hd(grey, 72), 270)),
                                       row("video-nv12-turn-90", converted(full_hd(nv12), 90)),
+                                      row("video-odd-turn-90", converted({rgb, 1919, 1079, 24}, 90)),
                                       row("video-turn-90-letterbox", letterboxed(nv12, 90)),
+                                      row("video-turn-90-shrink", shrunk(nv12, 90)),
                                       row("video-mirror-letterbox", letterboxed(nv12, 0, true)),
                                       row("video-rgb-to-nv12", written(full_hd(nv12))),
                                       row("video-rgb-to-i420", written(full_hd(i420))),

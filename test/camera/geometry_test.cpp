@@ -51,16 +51,34 @@ void check_turn(kernel_trials& trials, std::mt19937& random, frame_kind kind, st
   }
 }
 
+/// The output's rows are long enough for several tiles. Unless the frames are regular, they start anywhere.
 void check_same_size(kernel_trials& trials, std::mt19937& random, frame_kind kind, std::size_t round,
                      std::int64_t size) {
-  const test_frames frames = any_frames(random, kind, size, size, true);
   const preprocess_parameters given = turned_by(round * 3 + 1);
-  const bool transposes = given.rotate % 180 != 0;
+  const bool transposes = given.rotate % 180 != 0, is_regular = round % 5 == 0;
+  const test_frames frames = any_frames(random, kind, transposes ? size / 2 : 6 * size,
+                                        transposes ? 3 * size : size / 4, is_regular);
   descriptor to = picture_form(std::array<std::size_t, 3>{1, 0, 3}[round % 3], frames.format.count,
                                transposes ? frames.format.width : frames.format.height,
                                transposes ? frames.format.height : frames.format.width);
-  to.spacing.offset = 4;
+  to.spacing.offset = is_regular ? 4 : draw(random, 0, 3);
   check_preprocess(trials, frames, resample_mode::linear, given, to);
+}
+
+/// The taps of a window share their chroma, unless a crop moves them by a pixel.
+void check_halving(kernel_trials& trials, std::mt19937& random, frame_kind kind, std::size_t round,
+                   std::int64_t size) {
+  const test_frames frames = any_frames(random, kind, size, size, true);
+  preprocess_parameters given = turned_by(round * 5);
+  const auto width = static_cast<std::int32_t>(frames.format.width),
+             height = static_cast<std::int32_t>(frames.format.height);
+  const std::int32_t margin = round % 3 == 2 ? 2 : 0;
+  if (margin != 0)
+    given.crop = rectangle{static_cast<std::int32_t>(round % 2), 2, width - margin, height - margin};
+  given.fit = fit::letterbox;
+  const std::int64_t side = (std::max(width, height) - margin) / 2;
+  check_preprocess(trials, frames, resample_mode::linear, given,
+                   picture_form(round / 2, frames.format.count, side, side));
 }
 
 /// Each item of the output, at the positions to which its mapping takes the middles of its pixels.
@@ -162,6 +180,12 @@ void check_kinds(decltype(check_turn) check, const std::vector<frame_kind>& kind
     check(trials.next_turn(), random, kinds[round % kinds.size()], round, size);
 }
 
+std::vector<frame_kind> yuv_kinds() {
+  std::vector<frame_kind> kinds = frame_kinds();
+  std::erase_if(kinds, [](const frame_kind& each) { return !detail::facts_of(each.pixels).is_yuv(); });
+  return kinds;
+}
+
 std::vector<double> edges_of(const box& area) { return {area.left, area.top, area.right, area.bottom}; }
 
 }  // namespace
@@ -171,7 +195,26 @@ TEST_CASE("a frame is turned and mirrored before it is fitted", "[kernels][oclgr
 }
 
 TEST_CASE("a frame that keeps its size is converted and turned", "[kernels][oclgrind][long]") {
-  check_kinds(check_same_size, some_kinds(1, 4), 4, is_simulated() ? 12 : 140);
+  check_kinds(check_same_size, some_kinds(1, 3), 8, is_simulated() ? 16 : 140);
+}
+
+TEST_CASE("YUV is halved", "[kernels][oclgrind][long]") {
+  check_kinds(check_halving, yuv_kinds(), is_simulated() ? 10 : 6, is_simulated() ? 16 : 150);
+}
+
+TEST_CASE("an epilogue's tensor is read only where a converted frame has pixels",
+          "[kernels][oclgrind][long]") {
+  std::mt19937 random = seeded(15);
+  const test_frames frames(random, {pixel_format::nv12, 7, 5});
+  const descriptor to = picture_form(4, 1, 5, 7);
+  const host_tensor added = reference::random_tensor(random, to.type, to.extents, 1);
+  reference::resampled wanted = reference::preprocess(resample_mode::linear, frames.format, frames.samples,
+                                                      {}, {{0, 0, 7, 5}}, to.extents);
+  for (std::size_t each = 0; each < added.values.size(); ++each)
+    wanted.exact.values[each] += added.values[each];
+  kernel_trials trials;
+  check_from_frames(trials, preprocess<linear>(frames.format, {}, add(guarded_tensor(to, added).tensor())),
+                    frames.planes, to, wanted);
 }
 
 TEST_CASE("a box with float corners gives what its mapping's warp gives", "[kernels][oclgrind][long]") {
@@ -183,7 +226,7 @@ TEST_CASE("a warp takes affine and perspective matrices", "[kernels][oclgrind][l
 }
 
 TEST_CASE("every kind of frame meets turns, boxes and warps", "[.][kernels][thorough]") {
-  for (const auto check : {check_turn, check_same_size, check_boxes, check_warp})
+  for (const auto check : {check_turn, check_same_size, check_halving, check_boxes, check_warp})
     check_kinds(check, frame_kinds(), 45, 150);
 }
 

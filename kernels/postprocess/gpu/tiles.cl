@@ -1,6 +1,6 @@
-// A group makes a tile of blocks in local memory, plane by plane, and writes its rows out by aligned stores.
-// Past the frame's edge, items make its last blocks again, which the stage has room for. The tensor has no
-// blocked axis.
+// A group makes a tile of blocks in local memory, plane by plane, and writes its rows out by aligned stores
+// or as texels. Past the frame's edge, items make its last blocks again, which the stage has room for. The
+// tensor has no blocked axis.
 //
 // RUN_BLOCKS               the blocks that an item makes side by side. Several are four pixels wide, and then
 //                          each row of them is an aligned run in the tensor
@@ -45,7 +45,27 @@ INLINE void load_run(block_features loaded[RUN_BLOCKS], const postprocess_tiles_
   }
 }
 
-KERNEL void postprocess_tiles(postprocess_tiles_arguments given) {
+#if IMAGE_KIND != 0
+
+// Neighbouring items write neighbouring texels. `plane` is a constant, and `end` counts from `corner`.
+INLINE void write_texels(write_only image2d_t image, int plane, sample_place corner, sample_place end,
+                         const local frame_sample* staged, int pitch) {
+  const uint samples = plane != 0 || HAS_PACKED_CHROMA ? CHROMA_PIXEL : FRAME_PIXEL;
+  const uint length = place_in_block(TILE_LANES * RUN_BLOCKS, 0, plane == 0 ? 0 : OWN_SAMPLES).place;
+#pragma unroll 4
+  for (uint each = get_local_id(0) * samples; each < end.row * length;
+       each += TILE_LANES * TILE_STRIPS * samples) {
+    const uint row = each / length, place = each % length;
+    if (place >= end.place) continue;
+    const local frame_sample* from = staged + row * pitch + place;
+    write_texel(image, (corner.place + place) / samples, corner.row + row,
+                (uint4)(from[0], from[1 % samples], from[2 % samples], from[3 % samples]));
+  }
+}
+
+#endif
+
+KERNEL void postprocess_tiles(postprocess_tiles_arguments given, IMAGE_PARAMETERS) {
   const frame_target* target = &given.target;
   index_t frame = group_index();
   const int left = (int)take_digit(&frame, given.tiles.across) * TILE_LANES * RUN_BLOCKS,
@@ -97,13 +117,20 @@ KERNEL void postprocess_tiles(postprocess_tiles_arguments given) {
 
 #pragma unroll
   for (int plane = 0; plane < PLANES; ++plane) {
-    const frame_channel to = target->channels[plane];
     sample_place end = place_in_block(width, height, plane == 0 ? 0 : OWN_SAMPLES);
     if (PLANES > 1 && plane == 0) {
       end.row = min(end.row, (int)target->last_row + 1 - corners[0].row);
       end.place = min(end.place, (int)target->last_column + 1 - corners[0].place);
     }
+#if IMAGE_KIND == 0
+    const frame_channel to = target->channels[plane];
     write_rows((global frame_sample*)to.samples, begins[plane], to.row_stride, staged[plane],
                given.stages[plane], end.row, end.place);
+#else
+    const int pitch = (int)given.stages[plane].pitch;
+    if (plane == 0) write_texels(first_image, 0, corners[0], end, staged[0], pitch);
+    if (plane == 1) write_texels(second_image, 1, corners[plane], end, staged[plane], pitch);
+    if (plane == 2) write_texels(third_image, 2, corners[plane], end, staged[plane], pitch);
+#endif
   }
 }

@@ -19,14 +19,10 @@ INLINE column_start start_of(const resample_source* source, const cell* own, int
 
 INLINE void load_samples(float* samples, const resample_source* source, index_t z, index_t y,
                          column_start start, index_t tap) {
-  load_frame_tap(samples, &source->frame, start, min(y, source->frame.last_row), tap, 0);
+  load_frame_tap(samples, &source->frame, start, SHARES_CHROMA ? y : min(y, source->frame.last_row), tap, 0);
   to_features(samples, &source->frame.factors, true);
 }
 
 INLINE void touch_row(const resample_source* source, index_t z, index_t y, column_start start) {
-  const frame_channel* channels = source->frame.channels;
-  touch(start.channel[0] + y * channels[0].row_stride);
-#pragma unroll
-  for (int plane = 1; CHROMA_PIXEL != 0 && plane < (CHROMA_PAIR != 0 ? 2 : 3); ++plane)
-    touch(start.channel[plane] + chroma_row((int)y) * channels[plane].row_stride);
+  touch_frame_row(&source->frame, start, y);
 }

@@ -13,6 +13,9 @@
 
 // Makes `rows` hold the window that starts at `first`, given that it holds the one at *top.
 INLINE void slide_window(float rows[KEPT_TAPS][LANES], int* top, const row_filter* filter, int first) {
+#if SHARES_CHROMA
+  first = window_start(first);
+#endif
   if (first < *top || first >= *top + TAPS) {
 #pragma unroll
     for (int tap = 0; tap < TAPS; ++tap) filter_row(rows[tap], filter, first + tap);

@@ -92,7 +92,7 @@ inline kernel::picture add_picture(launch_builder& launch, const problem& task, 
 
 TENSLET_INLINE planning postprocess_tiles::plan(const problem& task, const target& where) {
   const frame_planes planes = for_postprocess::planes_of(task);
-  if (planes.in_images() || planes.has_spread_chroma()) return decline("needs rows of bytes without gaps");
+  if (planes.has_spread_chroma()) return decline("needs rows without gaps");
   const frame_constants& format = planes.constants();
   const std::int64_t block_pixels = (planes.is_yuv() ? 2 : 1) * format.chroma_rows;
   const std::int64_t row_bytes = addressing(task.input())[axis::y].stride * size_of(task.input().type);
@@ -126,9 +126,8 @@ TENSLET_INLINE planning postprocess_tiles::plan(const problem& task, const targe
 
   detail::plan made;
   launch_builder launch(made, where);
-  planes.add_options(launch, true);
   const kernel::postprocess_tiles_arguments given{.input = for_postprocess::add_picture(launch, task, planes),
-                                                  .target = planes.target(),
+                                                  .target = planes.add_target(launch),
                                                   .tiles = planes.grid(lanes * run_blocks, strips * steps),
                                                   .stages = stages,
                                                   .memory = local_bytes(chunks * chunk_bytes)};

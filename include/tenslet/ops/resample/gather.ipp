@@ -25,14 +25,18 @@ TENSLET_INLINE planning resample_gather::plan(const problem& task, const target&
   const std::int64_t taps = copies ? 1 : job.fixed_taps();
   const bool transposes = job.frame->turn.transposes,
              shrinks = job.along(transposes ? axis::y : axis::x).ratio() > 1;
-  // Long windows leave enough work in a short tile. A row of a transposed one has two sectors or more.
-  const std::int64_t length = taps == 0 ? 16 : transposes && size_of(task.output().type) == 1 ? 64 : 32;
+  // Long windows leave enough work in a short tile. Otherwise it is narrow, which keeps its stage small.
+  const std::int64_t length = taps == 0 ? 16 : 64;
   const tile_wish wish{.unit = 1,
                        .team_lanes = 32,
                        .transposes = transposes,
-                       .length = where.variant == 2 ? length / 2 : length << where.variant};
-  launch.constants(
-      window_constants{.taps = taps, .cuts_words = taps > 1 && can_cut_words(job, task, where, shrinks)});
+                       .length = where.variant == 2 ? length / 2 : length << where.variant,
+                       .breadth = taps == 0 ? 64 : 32};
+  window_constants window = window_constants::of(taps);
+  window.cuts_words = taps > 1 && can_cut_words(job, task, where, shrinks);
+  window.shares_chroma = taps == 2 && sampler.windows_share_chroma();
+  if (taps == 2 && !job.frame->planes.in_images() && where.has_registers(128)) window.longest_batch = 4;
+  launch.constants(window);
   const kernel::resample_gather_arguments given{.source = add_source(launch, task, job),
                                                 .output = add_tiles(launch, task, where, wish),
                                                 .windows = sampler.add_to(launch, steps),

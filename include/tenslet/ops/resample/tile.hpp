@@ -37,6 +37,8 @@ struct tile_wish {
   bool transposes;
   /// Along the items' way, in pixels. Long tiles spread an item's set-up, but their stages crowd the cache.
   std::int64_t length;
+  /// Across that way.
+  std::int64_t breadth = 64;
   bool has_large_group = false;
 };
 
@@ -51,12 +53,19 @@ inline std::string_view tile_refusal(const resample_job& job, const problem& tas
 }
 
 struct tile_constants {
-  TENSLET_CONSTANTS(tile_lanes, tile_strips, tile_steps, tile_unit, team_lanes, ragged);
+  TENSLET_CONSTANTS(tile_lanes, tile_strips, tile_steps, tile_unit, tile_advance, team_lanes, ragged, skewed,
+                    word_rows);
 };
 
 /// See kernels/resample/frame_window.cl.
 struct window_constants {
-  TENSLET_CONSTANTS(taps, cuts_words);
+  TENSLET_CONSTANTS(taps, longest_batch, cuts_words, shares_chroma);
+
+  /// A batch has about eight taps, whose samples fit the registers of any GPU.
+  static window_constants of(std::int64_t taps) {
+    const std::int64_t batch = std::max<std::int64_t>(8 / std::max<std::int64_t>(taps * taps, 1), 1);
+    return {.taps = taps, .longest_batch = batch, .cuts_words = 0, .shares_chroma = 0};
+  }
 };
 
 /// Sets the launch's geometry and the options of tile.cl, and returns the argument.
@@ -75,7 +84,8 @@ inline kernel::tiled_output add_tiles(launch_builder& launch, const problem& tas
       wish.has_large_group ? where.profile().large_group : where.profile().small_group;
   const auto most_items = std::min(wanted, where.device.maximum_group_size);
   const auto items = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(most_items)));
-  const std::int64_t lanes = std::min(items / 32 * wish.team_lanes, 64 / wish.unit), strips = items / lanes;
+  const std::int64_t lanes = std::min(items / 32 * wish.team_lanes, wish.breadth / wish.unit),
+                     strips = items / lanes;
   const std::int64_t breadth = lanes * wish.unit, stride = strips * wish.unit;
   std::int64_t length = std::max(wish.length, stride);
   while (pixels.direct == 0 && length > stride &&
@@ -83,17 +93,21 @@ inline kernel::tiled_output add_tiles(launch_builder& launch, const problem& tas
     length /= 2;
   const std::int64_t width = wish.transposes ? length : breadth, height = wish.transposes ? breadth : length;
 
-  const std::int64_t row = width * pixels.pixel();
-  std::int64_t pitch = pitch_like(addressing(output)[axis::y].stride, row, chunk);
-  // Rows that items write side by side start in as many banks as they can.
-  if (pitch % (2 * chunk) == 0) pitch += chunk;
-  const std::int64_t plane_size = ceil_divide(height * pitch, chunk) + 1, sector = 2 * chunk;
+  const std::int64_t row = width * pixels.pixel(), sector = 2 * chunk, word = ceil_divide(4, bytes);
   const bool is_ragged =
       pixels.direct == 0 && (!runs_are_aligned(output, sector, {axis::x}) || row % sector != 0 ||
                              output.extents[3] * pixels.pixel() % chunk != 0);
   // Ragged tiles overlap by a sector, unless that would repeat more than a third of the work.
   const std::int64_t overlap = round_up(ceil_divide(sector - 1, pixels.pixel()), wish.unit);
   const std::int64_t advance = is_ragged && 4 * overlap <= width ? width - overlap : width;
+  const bool is_skewed = !runs_are_aligned(output, word, {axis::x}) || advance * pixels.pixel() % word != 0;
+  // Squares are staged as words. And the items of a transposed tile write many rows at once, which only an
+  // odd number of words spreads over all banks.
+  const bool has_word_rows = wish.transposes || (wish.unit > 1 && is_skewed);
+  std::int64_t pitch = has_word_rows ? (ceil_divide(row, word) | 1) * word
+                                     : pitch_like(addressing(output)[axis::y].stride, row, chunk);
+  if (pitch % sector == 0) pitch += chunk;
+  const std::int64_t plane_size = ceil_divide(height * pitch, chunk) + 1;
   const kernel::frame_grid grid{.across = ceil_divide(output.extents[3], advance),
                                 .down = ceil_divide(output.extents[2], height),
                                 .frames = output.extents[0]};
@@ -102,14 +116,16 @@ inline kernel::tiled_output add_tiles(launch_builder& launch, const problem& tas
                                 .tile_strips = strips,
                                 .tile_steps = length / stride,
                                 .tile_unit = wish.unit,
+                                .tile_advance = advance,
                                 .team_lanes = wish.team_lanes,
-                                .ragged = is_ragged})
+                                .ragged = is_ragged,
+                                .skewed = is_skewed && has_word_rows,
+                                .word_rows = has_word_rows})
       .groups(count_of(grid), items)
       .fixed_group_size();
   return {.elements = output_buffer(),
           .view = kernel_view(output),
           .grid = grid,
-          .advance = advance,
           .pitch = pitch,
           .plane_size = plane_size,
           .stage = local_bytes(chunk_bytes * std::max<std::int64_t>(pixels.planes() * plane_size, 1))};

@@ -101,8 +101,9 @@ TENSLET_INLINE planning warp_tiles::plan(const problem& task, const target& wher
                        .team_lanes = std::array{16, 8, 32}[static_cast<std::size_t>(where.variant)],
                        .transposes = false,
                        .length = size_of(task.output().type) == 1 ? 64 : 32};
-  launch.constants(window_constants{
-      .taps = job.fixed_taps(), .cuts_words = job.fixed_taps() > 1 && can_cut_words(job, task, where, true)});
+  window_constants window = window_constants::of(job.fixed_taps());
+  window.cuts_words = window.taps > 1 && can_cut_words(job, task, where, true);
+  launch.constants(window);
   const kernel::warp_tiles_arguments given{.source = add_source(launch, task, job),
                                            .matrices = for_warp::add_matrices(launch, sampler, task),
                                            .output = add_tiles(launch, task, where, wish),
@@ -123,7 +124,7 @@ TENSLET_INLINE planning warp_reference::plan(const problem& task, const target& 
                                                .output_view = kernel_view(task.output()),
                                                .fill = job.fill};
   add_images(launch, job)
-      .constants(window_constants{.taps = job.fixed_taps(), .cuts_words = 0})
+      .constants(window_constants::of(job.fixed_taps()))
       .items(stored_count(task.output()))
       .finish(given);
   return steps;

@@ -15,7 +15,7 @@ namespace tenslet::detail {
 namespace for_resample_interpolate {
 
 struct constants {
-  TENSLET_CONSTANTS(pace, cuts_words, prefetches, shares_rows);
+  TENSLET_CONSTANTS(pace, cuts_words, shares_chroma, prefetches, shares_rows);
 };
 
 }  // namespace for_resample_interpolate
@@ -63,6 +63,7 @@ TENSLET_INLINE planning resample_interpolate::plan(const problem& task, const ta
   launch
       .constants(constants{.pace = cells.has_runs_along_x() ? pace : 0,
                            .cuts_words = cuts_words,
+                           .shares_chroma = is_natural && sampler.windows_share_chroma(),
                            .prefetches = prefetches,
                            .shares_rows = cells.shares_rows()})
       .fuse(task, {.aligned_runs = cells.has_aligned_operands(task.fused)})

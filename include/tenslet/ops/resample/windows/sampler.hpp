@@ -56,6 +56,15 @@ public:
                                 : formulas_.back().advance_over(end - 1 - begin));
   }
 
+  /// See SHARES_CHROMA in kernels/resample/frame_taps.cl. It holds when YUV is halved.
+  bool windows_share_chroma() const {
+    if (!job_.frame || !job_.frame->planes.is_yuv() || !has_tables_ || job_.has_own_items) return false;
+    // A side that is even keeps the parity of a window when it is reversed.
+    return std::ranges::all_of(std::array{axis::y, axis::x}, [&](axis which) {
+      return taps(which) == 2 && job_.along(which).input % 2 == 0 && table(which).starts_are_even();
+    });
+  }
+
   /// Whether plain sums could be off by 10^-5 of the range, which takes 168 roundings. The terms of z and y
   /// multiply, since some kernels add them up in one sum.
   bool has_long_sums() const {

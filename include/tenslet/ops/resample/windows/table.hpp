@@ -81,6 +81,13 @@ public:
     return true;
   }
 
+  bool starts_are_even() const {
+    for (std::int64_t position = 0; position < positions(); ++position) {
+      if (first(position) % 2 != 0) return false;
+    }
+    return true;
+  }
+
   /// Weights are whole multiples of 2 to the minus this. 0 if they are any floats.
   int fraction_bits() const { return fraction_bits_; }
 
