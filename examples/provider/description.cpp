@@ -10,14 +10,6 @@ namespace {
 
 using namespace tenslet::onnx_import;
 
-array array_of(Ort::ConstValue tensor) {
-  const Ort::TensorTypeAndShapeInfo info = tensor.GetTensorTypeAndShapeInfo();
-  const auto type = static_cast<element>(info.GetElementType());
-  const array stored(type, info.GetShape(), std::string(width_of(type) == 0 ? "" : bytes_of(tensor)));
-  // A file may hold any byte for "true".
-  return type == element::boolean ? array::of_integers(type, stored.extents(), stored.integers()) : stored;
-}
-
 template <class Entry>
 std::vector<Entry> entries_of(Ort::ConstOpAttr given, OrtOpAttrType single, OrtOpAttrType list) {
   std::vector<Entry> entries;
@@ -50,6 +42,14 @@ std::vector<std::string> names_of(const std::vector<Ort::ConstValueInfo>& tensor
 
 std::string_view bytes_of(Ort::ConstValue tensor) {
   return {static_cast<const char*>(tensor.GetTensorRawData()), tensor.GetTensorSizeInBytes()};
+}
+
+array array_of(Ort::ConstValue tensor) {
+  const Ort::TensorTypeAndShapeInfo info = tensor.GetTensorTypeAndShapeInfo();
+  const auto type = static_cast<element>(info.GetElementType());
+  const array stored(type, info.GetShape(), std::string(width_of(type) == 0 ? "" : bytes_of(tensor)));
+  // A file may hold any byte for "true".
+  return type == element::boolean ? array::of_integers(type, stored.extents(), stored.integers()) : stored;
 }
 
 port_description port_of(Ort::ConstValueInfo tensor) {

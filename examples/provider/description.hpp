@@ -17,6 +17,9 @@ using tenslet::onnx_import::port_description;
 /// Not for a tensor of strings.
 std::string_view bytes_of(Ort::ConstValue tensor);
 
+/// A copy.
+tenslet::onnx_import::array array_of(Ort::ConstValue tensor);
+
 /// ONNX Runtime 1.23 describes a scalar and a tensor of unknown rank alike, so neither gets extents.
 port_description port_of(Ort::ConstValueInfo tensor);
 

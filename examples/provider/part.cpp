@@ -25,37 +25,47 @@ bool holds(Ort::ConstValue tensor, const dimensions& extents, const void* bytes)
          own == std::string_view(static_cast<const char*>(bytes), own.size());
 }
 
-/// The sizes of inner tensors are only what the file claims, and a run may bring others.
-model_description with_open_sizes(model_description described) {
+bool has(const std::vector<port_description>& ports, const std::string& name) {
+  return std::ranges::count(ports, name, &port_description::name) != 0;
+}
+
+/// The sizes of inner tensors are only what the file claims, and a run may bring others. Indices that the
+/// device works out become further outputs, for the host to check.
+model_description as_run(model_description described, const std::vector<table_lookup>& lookups) {
   for (port_description& port : described.inputs) port.extents.reset();
+  for (const table_lookup& each : lookups) {
+    if (!has(described.inputs, each.indices) && !has(described.outputs, each.indices))
+      described.outputs.push_back({each.indices});
+  }
   return described;
 }
 
-/// The device reads a 0 for an index that is out of range. The CPU provider has an error, on which its users
-/// count to catch a wrong token.
-template <class Index>
-void require_indices(Ort::ConstValue indices, std::int64_t length, const node_description& gather) {
-  for (const Index each :
-       std::span(indices.GetTensorData<Index>(), bytes_of(indices).size() / sizeof(Index))) {
-    if (each < -length || each >= length)
-      fail(title_of(gather), ": the index ", each, " lies outside its table of ", length);
+std::vector<table_lookup> lookups_of(const model_description& described) {
+  std::vector<table_lookup> found;
+  for (const node_description& each : described.nodes) {
+    if (each.type != "Gather" || !described.constants.contains(each.inputs[0])) continue;
+    const dimensions& extents = described.constants.at(each.inputs[0]).extents();
+    const auto axis = each.attributes.find("axis");
+    // The importer checks indices that never change.
+    if (has(described.inputs, each.inputs[1]) || !described.constants.contains(each.inputs[1])) {
+      found.push_back({title_of(each), each.inputs[1],
+                       extents[axis_position(axis == each.attributes.end() ? 0 : axis->second.integers.at(0),
+                                             extents.size())]});
+    }
   }
+  return found;
 }
 
 }  // namespace
 
 part::part(const model_description& described, context device, tenslet::precision precision,
            Ort::Logger logger)
-    : described_(with_open_sizes(described)),
+    : lookups_(lookups_of(described)),
+      described_(as_run(described, lookups_)),
       model_(described_),
       device_(std::move(device)),
       precision_(precision),
       logger_(logger) {
-  for (const node_description& each : described_.nodes) {
-    if (each.type == "Gather" &&
-        std::ranges::count(described_.inputs, each.inputs[1], &port_description::name) != 0)
-      lookups_.push_back(each);
-  }
   model_options options;
   for (const model_port& port : model_.inputs()) {
     const auto& extents = std::ranges::find(described.inputs, port.name, &port_description::name)->extents;
@@ -69,11 +79,16 @@ void part::run(Ort::KernelContext call) {
   const std::lock_guard lock(mutex_);
   drop_replaced_defaults(call);
   variant& chosen = variant_for(call);
-  check_lookups(call);
   for (std::size_t number = 0; number < chosen.inputs.size(); ++number)
     write_bytes(chosen.inputs[number], span_of(input_of(call, chosen.network.inputs()[number].name)));
   chosen.network(chosen.inputs, chosen.outputs);
-  for (std::size_t number = 0; number < chosen.outputs.size(); ++number) {
+  for (const table_lookup& each : lookups_) {
+    for (const std::int64_t index : indices_of(each, call, chosen).integers()) {
+      if (index < -each.length || index >= each.length)
+        fail(each.title, ": the index ", index, " lies outside its table of ", each.length);
+    }
+  }
+  for (std::size_t number = 0; number < call.GetOutputCount(); ++number) {
     Ort::UnownedValue output = call.GetOutput(number, chosen.network.outputs()[number].extents);
     read_bytes(chosen.outputs[number], std::span(static_cast<std::byte*>(output.GetTensorMutableRawData()),
                                                  output.GetTensorSizeInBytes()));
@@ -87,19 +102,15 @@ Ort::ConstValue part::input_of(Ort::KernelContext call, const std::string& name)
   return call.GetInput(static_cast<std::size_t>(port - described_.inputs.begin()));
 }
 
-void part::check_lookups(Ort::KernelContext call) const {
-  for (const node_description& each : lookups_) {
-    const auto table = described_.constants.find(each.inputs[0]);
-    if (table == described_.constants.end()) continue;
-    const dimensions& extents = table->second.extents();
-    const auto axis = each.attributes.find("axis");
-    const std::int64_t length = extents[axis_position(
-        axis == each.attributes.end() ? 0 : axis->second.integers.at(0), extents.size())];
-    const Ort::ConstValue indices = input_of(call, each.inputs[1]);
-    const bool is_wide =
-        indices.GetTensorTypeAndShapeInfo().GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64;
-    (is_wide ? require_indices<std::int64_t> : require_indices<std::int32_t>)(indices, length, each);
-  }
+array part::indices_of(const table_lookup& lookup, Ort::KernelContext call, const variant& ran) const {
+  if (has(described_.inputs, lookup.indices)) return array_of(input_of(call, lookup.indices));
+  const std::vector<compiled_port>& ports = ran.network.outputs();
+  const auto port = std::ranges::find(ports, lookup.indices, &compiled_port::name);
+  const element type = element_of(port->descriptor.type);
+  std::string bytes(static_cast<std::size_t>(element_count(port->descriptor.extents)) * width_of(type), '\0');
+  read_bytes(ran.outputs[static_cast<std::size_t>(port - ports.begin())],
+             std::as_writable_bytes(std::span(bytes)));
+  return {type, port->extents, std::move(bytes)};
 }
 
 /// Some exporters list all weights among the inputs. Such a one is a constant until a run gives other values.
@@ -113,6 +124,7 @@ void part::drop_replaced_defaults(Ort::KernelContext call) {
     without.constants.erase(known->first);
     model_ = onnx_model(without);
     described_ = std::move(without);
+    lookups_ = lookups_of(described_);
     variants_.clear();
   }
 }

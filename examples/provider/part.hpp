@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <mutex>
 #include <string>
@@ -12,6 +13,13 @@
 #include "description.hpp"
 
 namespace provider {
+
+/// A Gather from a table of weights. The device reads a 0 for an index that is out of range. The CPU provider
+/// has an error, on which its users count to catch a wrong token or a text that is too long.
+struct table_lookup {
+  std::string title, indices;
+  std::int64_t length;
+};
 
 class part {
 public:
@@ -35,15 +43,15 @@ private:
   };
 
   Ort::ConstValue input_of(Ort::KernelContext call, const std::string& name) const;
-  void check_lookups(Ort::KernelContext call) const;
+  tenslet::onnx_import::array indices_of(const table_lookup& lookup, Ort::KernelContext call,
+                                         const variant& ran) const;
   void drop_replaced_defaults(Ort::KernelContext call);
   variant& variant_for(Ort::KernelContext call);
   variant& compile(tenslet::model_options options);
 
+  std::vector<table_lookup> lookups_;
   model_description described_;
   tenslet::onnx_model model_;
-  /// The Gather nodes whose indices are inputs.
-  std::vector<node_description> lookups_;
   tenslet::context device_;
   tenslet::precision precision_;
   Ort::Logger logger_;

@@ -90,6 +90,19 @@ def test_a_token_outside_its_table_is_an_error(kind):
             Session(model).run({"i": np.array([0, index], kind)})
 
 
+@pytest.mark.parametrize("outputs", ["float[N,3] y", "float[N,3] y, int64[N] p"])
+def test_a_position_that_the_device_counts_past_its_table_is_an_error(outputs):
+    graph = f"(int64[N] mask) => ({outputs}) {{ p = CumSum(mask, zero) g = Gather(t, p) y = MatMul(g, w) }}"
+    model = model_of(graph, t=numbers(4, 3), w=numbers(3, 3), zero=np.int64(0))
+    check(model, {"mask": np.int64([1, 0, 1, 1])}, 1)
+    session = Session(model)
+    with pytest.raises(Exception, match="the index 4 lies outside its table of 4"):
+        session.run({"mask": np.int64([1, 1, 1, 1])})
+    for mask in [[1, 1, 1, 0], []]:
+        inputs = {"mask": np.int64(mask)}
+        np.testing.assert_equal(session.run(inputs), on_cpu(model, inputs))
+
+
 def test_giving_up_a_part_joins_the_others():
     graph = """(float[4,4] x, float[4,4] m) => (float[4,4] y) {
         n = Abs(m) d = Det(n) a = MatMul(x, w) s = Add(a, d) y = MatMul(s, w) }"""
