@@ -4,6 +4,7 @@
 // CHANNELS  3 for RGB from YUV, or 1 for luma
 #pragma once
 
+#include "camera/pixels.cl"
 #include "resample/cpu/byte_taps.cl"
 #include "resample/source.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 
 // UYVY has a pixel's luma in its second byte.
 INLINE int luma_place(const frame_source* from) {
-  return HAS_PACKED_CHROMA && from->channels[0].offset > from->channels[1].offset;
+  return HAS_PACKED_CHROMA && !starts_with_luma(from->channels);
 }
 
 // Lists the steps for `count` columns of a frame that is `width` pixels wide, and returns their number.
