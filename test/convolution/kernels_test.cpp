@@ -172,8 +172,8 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
   // A sum of n terms is off by at most n units in the last place of its magnitude; the epilogue adds two.
   const std::int64_t terms = integers ? 0 : element_count(weight_extents) / features;
   const auto roundings = static_cast<number>(terms + (kind.residual ? 3 : 0));
-  const number error = (roundings * 0x1p-23L + half_product_error(kind.input, kind.weights, kind.output)) *
-                       ((magnitude + 5) * (kind.residual ? factor : 1) + 3);
+  const number largest = (magnitude + 5) * (kind.residual ? factor : 1) + 3;
+  const error_bound error(roundings * 0x1p-23L * largest, largest);
   const epilogue fused = kind.residual ? scale(std::vector(static_cast<std::size_t>(features), factor)) |
                                              add(residual_tensor.tensor()) | relu()
                                        : epilogue();
@@ -189,7 +189,7 @@ void check_problem(std::mt19937& random, const family& kind, drawn_window drawn,
     const prepared call = prepare_with(choice, operation_with(fused), {from}, {to});
     INFO(call.explain());
     call(input.tensor(), output.tensor());
-    check_stored(output.download(), exact, to.type, error);
+    check_stored(output.download(), exact, to.type, error.of(call));
   }
 }
 

@@ -52,6 +52,7 @@ TEST_CASE("a compiled graph runs many times, on any buffers with its descriptors
   const std::vector<node_time> times = run.profile(x, z, 1);
   REQUIRE(times.size() == 2);
   CHECK(times[0].name == "first + gate");
+  CHECK_THAT(run.plan(), ContainsSubstring("halo {0, 1} {0, 1}"));
   // The direct kernel has one name with a halo and without. Devices with little local memory get it.
   CHECK_THAT(times[1].kernel, ContainsSubstring("_unchecked") || ContainsSubstring("convolution_direct"));
   CHECK(times[1].seconds > 0);

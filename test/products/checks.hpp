@@ -18,7 +18,7 @@ inline tenslet::any_tensor scattered(std::mt19937& random, tenslet::data_type ty
 template <class Operation>
 void check_kernels(const Operation& what, const std::vector<tenslet::any_tensor>& inputs,
                    const tenslet::descriptor& to, const std::vector<tenslet::kernel_choice>& choices,
-                   const host_tensor& exact, number error = 0, bool always_optimize = false) {
+                   const host_tensor& exact, error_bound error = {}, bool always_optimize = false) {
   for (const tenslet::kernel_choice& choice : choices) {
     const guarded_tensor output(to);
     const std::vector<tenslet::descriptor> from = tenslet::detail::tensor_list(inputs).descriptors();
@@ -27,7 +27,7 @@ void check_kernels(const Operation& what, const std::vector<tenslet::any_tensor>
                                        : prepare_with(choice, what, from, {to});
     INFO(call.explain());
     call(inputs, output.tensor());
-    check_stored(output.download(), exact, to.type, error);
+    check_stored(output.download(), exact, to.type, error.of(call));
   }
 }
 

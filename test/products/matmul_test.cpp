@@ -140,8 +140,7 @@ void check_product(std::mt19937& random, const product_family& kind, std::int64_
       reference::matmul(left, right, given.left_zero_point, given.right_zero_point);
   // A sum of n terms is off by at most n units in the last place of its magnitude; each step adds one.
   const auto roundings = static_cast<number>((is_exact ? 0 : depth) + (kind.has_epilogue ? 3 : 0));
-  const number error =
-      (roundings * 0x1p-23L + half_product_error(kind.left, kind.right, kind.output)) * (exact.magnitude + 4);
+  const error_bound error(roundings * 0x1p-23L * (exact.magnitude + 4), exact.magnitude + 4);
 
   epilogue fused;
   if (kind.has_epilogue) {

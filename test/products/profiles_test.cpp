@@ -59,13 +59,13 @@ void check_halves(const host_tensor& values, const host_tensor& weights, bool is
   const auto [exact, magnitude] =
       reference::convolve(values, weights, to.extents, {false, {1, 1}, {1, 1}, {0, 0}, 1, 0});
   const auto terms = static_cast<number>(values.extents[1]);
-  const bool has_halves = half_product_error(f16(), f16(), f16()) > 0;
+  const bool has_halves = detail::target{test_context().device().info}.has(detail::extension::halves);
   const number error = terms * 0x1p-23L * magnitude + (has_halves ? magnitude / 255 + terms * 0x1p-24L : 0);
   for (const kernel_choice& choice : packed_kernels) {
     const guarded_tensor output(to);
     const prepared call = prepare_with(choice, layer, {from}, {to});
     INFO(call.explain());
-    CHECK((call.explain().find("-DHALVES=1") != std::string::npos) == has_halves);
+    CHECK(has_half_arithmetic(call) == has_halves);
     call(input.tensor(), output.tensor());
     check_stored(output.download(), exact, to.type, is_exact ? 0 : error);
   }

@@ -50,15 +50,23 @@ inline tenslet::descriptor with_random_spacing(std::mt19937& random, tenslet::de
   return tensor;
 }
 
-/// What f16 arithmetic may add to the error of a product's sum, as a part of the sum's magnitude: the bound
-/// in docs/devices.md. The tests' magnitudes are large enough to cover its term for underflow.
-inline number half_product_error(tenslet::data_type left, tenslet::data_type right,
-                                 tenslet::data_type output) {
-  const tenslet::device_info& device = test_context().device().info;
-  const bool all_halves = left == tenslet::data_type::f16 && right == left && output == left;
-  return all_halves && tenslet::detail::target{device}.has(tenslet::detail::extension::halves) ? 1.0L / 255
-                                                                                               : 0;
+inline bool has_half_arithmetic(const tenslet::prepared& call) {
+  return call.explain().find("-DHALVES=1") != std::string::npos;
 }
+
+/// How far a result may be from the exact one.
+struct error_bound {
+  error_bound(number in_floats = 0, number magnitude = 0) : in_floats_(in_floats), magnitude_(magnitude) {}
+
+  /// A product in f16 arithmetic adds a part of its sum's magnitude: see docs/devices.md. The tests'
+  /// magnitudes are large enough to cover the term for underflow.
+  number of(const tenslet::prepared& call) const {
+    return in_floats_ + (magnitude_ != 0 && has_half_arithmetic(call) ? magnitude_ / 255 : 0);
+  }
+
+private:
+  number in_floats_, magnitude_;
+};
 
 /// `prepare` in the tests' context. A CPU's driver takes up to 15 s to optimise a kernel that was not made
 /// for it. So it builds such a kernel as it stands, unless the planner would choose it.
@@ -154,7 +162,7 @@ public:
   /// The common case: one input and one output, held to `exact` as `check_stored` does.
   template <class Operation>
   void check_each(const Operation& what, const tenslet::descriptor& from, const host_tensor& values,
-                  const tenslet::descriptor& to, const host_tensor& exact, number error = 0,
+                  const tenslet::descriptor& to, const host_tensor& exact, error_bound error = {},
                   bool wide_indices = false) {
     check_each(what, std::vector{from}, std::vector{values}, to, exact, error, wide_indices);
   }
@@ -163,7 +171,7 @@ public:
   template <class Operation>
   void check_each(const Operation& what, const std::vector<tenslet::descriptor>& from,
                   const std::vector<host_tensor>& values, const tenslet::descriptor& to,
-                  const host_tensor& exact, number error = 0, bool wide_indices = false) {
+                  const host_tensor& exact, error_bound error = {}, bool wide_indices = false) {
     std::vector<tenslet::any_tensor> inputs;
     inputs.reserve(from.size());
     for (std::size_t each = 0; each < from.size(); ++each)
@@ -173,7 +181,7 @@ public:
         [&](const tenslet::prepared& call) {
           const guarded_tensor output(to);
           call(inputs, output.tensor());
-          check_stored(output.download(), exact, to.type, error);
+          check_stored(output.download(), exact, to.type, error.of(call));
         },
         wide_indices);
   }
