@@ -4,7 +4,7 @@
 //
 // TILE_LANES, TILE_STRIPS  their product is the size of the group
 // TILE_STEPS, TILE_UNIT    the second is the side of a square, or 1
-// TILE_ADVANCE             from one tile of a row to the next, in pixels. Tiles overlap if they are wider
+// TILE_ADVANCE             the pixels from one tile to the next. If less than their width, they overlap
 // TEAM_LANES               32 neighbouring items cover so many lanes of several strips
 // WORD_ROWS                the stage's rows start with words. Otherwise they lie as in common/stage.cl
 // TRANSPOSES               lanes go down the output, and steps along its rows. See source.h

@@ -58,8 +58,8 @@ INLINE void load_samples(frame_sample* run, frame_channel from, index_t frame, i
   for (int each = 0; each < count; ++each) run[each] = input_element(words, each);
 }
 
-// The same as `load_pixels`, for a square whose columns all exist. Unless runs are aligned, so must four
-// more.
+// The same as `load_pixels`, for a square whose columns all exist. Runs that are not aligned are read a
+// little past their end, so then the next four columns must exist too.
 INLINE void load_runs(square_samples samples, const frame_source* source, coordinate corner, int x) {
   frame_sample own[TILE_UNIT * FRAME_PIXEL], chroma[2][4];
 #pragma unroll

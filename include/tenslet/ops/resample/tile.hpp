@@ -100,12 +100,15 @@ inline kernel::tiled_output add_tiles(launch_builder& launch, const problem& tas
   // Ragged tiles overlap by a sector, unless that would repeat more than a third of the work.
   const std::int64_t overlap = round_up(ceil_divide(sector - 1, pixels.pixel()), wish.unit);
   const std::int64_t advance = is_ragged && 4 * overlap <= width ? width - overlap : width;
-  const bool is_skewed = !runs_are_aligned(output, word, {axis::x}) || advance * pixels.pixel() % word != 0;
+  const std::int64_t row_stride = addressing(output)[axis::y].stride;
+  // A stage has several rows even if the output has one.
+  const bool is_skewed = !runs_are_aligned(output, word, {axis::x}) || row_stride % word != 0 ||
+                         advance * pixels.pixel() % word != 0;
   // Squares are staged as words. And the items of a transposed tile write many rows at once, which only an
   // odd number of words spreads over all banks.
   const bool has_word_rows = wish.transposes || (wish.unit > 1 && is_skewed);
-  std::int64_t pitch = has_word_rows ? (ceil_divide(row, word) | 1) * word
-                                     : pitch_like(addressing(output)[axis::y].stride, row, chunk);
+  std::int64_t pitch =
+      has_word_rows ? (ceil_divide(row, word) | 1) * word : pitch_like(row_stride, row, chunk);
   if (pitch % sector == 0) pitch += chunk;
   const std::int64_t plane_size = ceil_divide(height * pitch, chunk) + 1;
   const kernel::frame_grid grid{.across = ceil_divide(output.extents[3], advance),

@@ -71,7 +71,7 @@ TENSLET_INLINE planning resample_same_size::plan(const problem& task, const targ
   if (job.regions || job.has_own_items || !is_kept_whole(job.along(axis::y)) ||
       !is_kept_whole(job.along(axis::x)))
     return decline("is for whole frames that keep their size");
-  if (cuts_chroma(*job.frame)) return decline("reverses no odd side of YUV");
+  if (cuts_chroma(*job.frame)) return decline("cannot flip YUV along a side of odd length");
   if (const std::string_view reason = tile_refusal(job, task, 1); !reason.empty()) return decline(reason);
   const frame_planes& planes = job.frame->planes;
   if (output_pixels::of(output, output.extents[1]).direct != 0) return decline("needs rows without gaps");
