@@ -1,4 +1,6 @@
 // Turns, boxes with float corners, and warps; and the way back through each.
+#include <numeric>
+
 #include <tenslet/api/warp.hpp>
 
 #include "checks.hpp"
@@ -176,8 +178,9 @@ void check_kinds(decltype(check_turn) check, const std::vector<frame_kind>& kind
                  std::int64_t size) {
   std::mt19937 random = seeded(11);
   kernel_trials trials;
+  // Each pass starts one kind later, so that a kind meets both odd and even rounds.
   for (std::size_t round = 0; round < rounds; ++round)
-    check(trials.next_turn(), random, kinds[round % kinds.size()], round, size);
+    check(trials.next_turn(), random, kinds[(round + round / kinds.size()) % kinds.size()], round, size);
 }
 
 std::vector<frame_kind> yuv_kinds() {
@@ -196,6 +199,43 @@ TEST_CASE("a frame is turned and mirrored before it is fitted", "[kernels][oclgr
 
 TEST_CASE("a frame that keeps its size is converted and turned", "[kernels][oclgrind][long]") {
   check_kinds(check_same_size, some_kinds(1, 3), 8, is_simulated() ? 16 : 140);
+}
+
+TEST_CASE("a frame may have one row or one column", "[kernels][oclgrind][long]") {
+  std::mt19937 random = seeded(16);
+  kernel_trials trials;
+  check_preprocess(trials, test_frames(random, {pixel_format::bgr, 5, 1}), resample_mode::nearest, {},
+                   picture_form(1, 1, 1, 5));
+  check_preprocess(trials.next_turn(), test_frames(random, {pixel_format::bgr, 1, 6}), resample_mode::nearest,
+                   {.rotate = 90}, picture_form(1, 1, 1, 6));
+}
+
+TEST_CASE("turned YUV has the bytes of OpenCV's integer formula", "[kernels][long]") {
+  constexpr std::int64_t side = 256;
+  std::mt19937 random = seeded(17);
+  const test_frames frames(random, {pixel_format::nv12, side, side});
+  const descriptor to = picture_form(1, 1, side, side);
+  const host_tensor wanted = reference::tabulated(to.extents, [&](const shape& at) {
+    constexpr std::array<std::array<number, 2>, 3> tints{{{0, 1673527}, {-409993, -852492}, {2116026, 0}}};
+    const auto [of_u, of_v] = tints[static_cast<std::size_t>(at[1])];
+    const std::int64_t y = side - 1 - at[2], x = side - 1 - at[3];
+    const number sum = 1220542 * std::max<number>(frames.samples[0][{0, 0, y, x}] - 16, 0) +
+                       of_u * (frames.samples[1][{0, 0, y / 2, x / 2}] - 128) +
+                       of_v * (frames.samples[1][{0, 1, y / 2, x / 2}] - 128);
+    return std::clamp<number>(std::floor(sum / 0x1p20L + 0.5L), 0, 255);
+  });
+  const auto turning = preprocess<like::opencv_nearest>(frames.format, {.rotate = 180});
+  kernel_trials().for_each(turning, frames.descriptors(), {to}, [&](const prepared& call) {
+    const guarded_tensor output(to);
+    call(frames.planes, output.tensor());
+    const host_tensor found = output.download();
+    check_stored(found, wanted, to.type, 1);
+    // A float has too few digits to tell a few sums in 100,000 from a half. Decimal factors miss one in
+    // 1,000.
+    const auto unequal = std::transform_reduce(found.values.begin(), found.values.end(),
+                                               wanted.values.begin(), 0, std::plus(), std::not_equal_to());
+    CHECK(unequal <= 20);
+  });
 }
 
 TEST_CASE("YUV is halved", "[kernels][oclgrind][long]") {

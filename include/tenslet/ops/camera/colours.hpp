@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include <tenslet/kernels/resample/frame_source.hpp>
@@ -47,7 +48,9 @@ inline kernel::colour_factors colour_factors_for(const frame_planes& planes, std
                         : std::array{gain, gain, gain};
     green = {};
   } else if (like_opencv && space.black != 0 && format.standard == colour_standard::bt601 && features == 3) {
-    own = {1.164, 2.018, 1.596}, green = {0, -0.391, -0.813};
+    // OpenCV keeps 20 bits of fraction, and their error decides which way a half goes.
+    const auto kept = [](double factor) { return std::round(factor * 0x1p20) * 0x1p-20; };
+    own = {kept(1.164), kept(2.018), kept(1.596)}, green = {0, kept(-0.391), kept(-0.813)};
   }
   own = planes.in_channel_order(own), green = planes.in_channel_order(green);
   const auto single = [](double value) { return static_cast<float>(value); };
