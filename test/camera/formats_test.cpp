@@ -109,6 +109,8 @@ TEST_CASE("a frame names what is wrong with its planes") {
     }
   };
   using enum pixel_format;
+  CHECK_THAT(refusal({nv12, 4, 4}, {{memory}, {memory, 4090}}),
+             ContainsSubstring("plane 1: ") && ContainsSubstring("needs 4098 bytes"));
   CHECK_THAT(refusal({p010, 4, 4}, {{memory, 1}, {memory, 64}}), ContainsSubstring("must be even"));
   CHECK_THAT(refusal({nv12, 4, 4}, {{memory, 0, 0, 0, 2}, {memory, 64}}),
              ContainsSubstring("pixel stride of 2"));

@@ -29,7 +29,11 @@ inline any_tensor plane_over(const context& owner, const frame_plane& given, des
   const std::int64_t stride = given.pixel_stride == described.extents[1] * bytes ? 0 : given.pixel_stride;
   described.spacing = {.pitches = {given.frame_pitch / bytes, 0, given.pitch / bytes, stride / bytes},
                        .offset = given.offset / bytes};
-  return {owner, given.buffer, described};
+  try {
+    return {owner, given.buffer, described};
+  } catch (const invalid_request& problem) {
+    fail("plane ", number, ": ", problem.what());
+  }
 }
 
 /// One of the two frames is packed in a buffer of tenslet's own.

@@ -121,8 +121,8 @@ TENSLET_INLINE status draw_mask_definition::check(const problem& task) const {
   const shape& mask = task.input().extents;
   if ((mask[0] != 1 && mask[0] != format().count) || mask[1] != 1 || std::min(mask[2], mask[3]) < 1 ||
       std::max(mask[2], mask[3]) > frame_limit) {
-    return refuse("the mask must be {", format().count, " or 1, 1, height, width}, with sides from 1 to ",
-                  frame_limit, ", not ", mask);
+    return refuse("the mask must be {", format().count, format().count == 1 ? "" : " or 1",
+                  ", 1, height, width}, with sides from 1 to ", frame_limit, ", not ", mask);
   }
   if (!(given_.opacity >= 0 && given_.opacity <= 1))
     return refuse("the opacity is from 0 to 1, not ", given_.opacity);
