@@ -261,6 +261,26 @@ TEST_CASE("a box with float corners gives what its mapping's warp gives", "[kern
   check_kinds(check_boxes, some_kinds(0, 4), 4, is_simulated() ? 12 : 80);
 }
 
+TEST_CASE("Pillow's nearest settles the ties in a box by its running sum", "[long]") {
+  constexpr std::int64_t side = 56;
+  std::vector<std::uint8_t> ramp(256), wanted;
+  std::iota(ramp.begin(), ramp.end(), std::uint8_t{0});
+  const frame source(test_context(), {pixel_format::grey, 256, 1});
+  source.write(ramp);
+  std::vector<box> boxes;
+  for (const double left : {0.0, 0.5, 3.0, 100.25}) {
+    for (int width = 1; width < 150; ++width) {
+      boxes.push_back({left, 0, left + width, 1});
+      const double ratio = static_cast<double>(width) / side;
+      double sum = left + ratio / 2;
+      for (int each = 0; each < side; ++each, sum += ratio) wanted.push_back(static_cast<std::uint8_t>(sum));
+    }
+  }
+  const tensor<u8, bfyx> output(test_context(), {std::ssize(boxes), 1, 1, side});
+  preprocess<like::pillow_nearest>(source, boxes, output);
+  CHECK(output.read() == wanted);
+}
+
 TEST_CASE("a warp takes affine and perspective matrices", "[kernels][oclgrind][long]") {
   check_kinds(check_warp, some_kinds(3, 3), 6, is_simulated() ? 12 : 80);
 }

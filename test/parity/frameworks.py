@@ -137,9 +137,11 @@ def geometry_lines(noise: np.random.Generator, preset: Preset, colours: Pixels, 
     ratios = np.maximum(noise.integers(8 * np.array(size), 16 * np.array(size) + 1) // to, 1) / 16
     top, left = noise.integers(16 * np.maximum(size - ratios * to, 0) + 1) / 16
     edges = (left, top, left + ratios[1] * to[1], top + ratios[0] * to[0])
-    if framework.startswith("pillow") and edges[2] <= size[1] and edges[3] <= size[0]:
-        part = PIL.Image.fromarray(colours).resize(to[::-1], PIL.Image.Resampling[method.upper()], edges)
-        yield listed("box", edges, np.asarray(part))
+    # The second box loses a row at most, but Pillow orders its passes by the size of the whole image.
+    for box in edges, (0, 0, size[1], min(to[0] + 1, size[0])):
+        if framework.startswith("pillow") and box[2] <= size[1] and box[3] <= size[0]:
+            part = PIL.Image.fromarray(colours).resize(to[::-1], PIL.Image.Resampling[method.upper()], box)
+            yield listed("box", box, np.asarray(part))
     if framework != "opencv" or method == "area":
         return
     flags = getattr(cv2, f"INTER_{method.upper()}") | cv2.WARP_INVERSE_MAP

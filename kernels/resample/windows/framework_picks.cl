@@ -21,6 +21,8 @@ INLINE long whole_part(long digits, int point) { return digits >> min(point, 63)
 // A sticky bit. With it in the last place, a number whose low bits were cut off rounds as the whole would.
 INLINE long has_bits_below(long digits, int bits) { return (digits & ((1L << bits) - 1)) != 0; }
 
+INLINE long halved(long digits) { return digits >> 1 | has_bits_below(digits, 1); }
+
 // The f64 quotient of positive numbers up to 2^53. Its digits are from 2^52 to 2^53.
 INLINE real divided(long number, long divisor) {
   real made = {number / divisor, 0};
@@ -42,23 +44,24 @@ INLINE long opencv_pick(long length, long resized, long position) {
   return whole_part(to_bits(product, 53), ratio.point - scale.point - cut);
 }
 
-// Pillow starts at half the ratio, and adds the ratio once for each position, in f64. While the sum stays
-// between two powers of two, each rounded addition soon gains the same amount, so those are done in one step.
-// The sum keeps three bits below its 53.
-INLINE long pillow_pick(long length, long resized, long position) {
-  const real ratio = divided(length, resized);
+// Pillow begins half the ratio after the `start`, and adds the ratio once for each position, in f64. While
+// the sum stays between two powers of two, each rounded addition soon gains the same amount, so those are
+// done in one step. The sum keeps three bits below its 53. `start` counts 2^-16 of a pixel, and is not
+// negative.
+INLINE long pillow_pick(long start, real ratio, long position) {
   const long top = 1L << 56;
   long sum = ratio.digits << 3, step = ratio.digits << 4;
   int point = ratio.point + 4;
-  while (position > 0) {
-    sum = to_bits(sum + step, 53), --position;
-    for (; sum >= top; --point) sum >>= 1, step = step >> 1 | has_bits_below(step, 1);
+  for (; start != 0 && point - 16 > clz(start) - 8; --point) sum = halved(sum), step = halved(step);
+  for (sum += start << (point - 16);; sum += step, --position) {
+    for (sum = to_bits(sum, 53); sum >= top; --point) sum >>= 1, step = halved(step);
     const long next = to_bits(sum + step, 53), gain = next - sum;
-    if (to_bits(next + step, 53) - next != gain) continue;
-    const long count = min((top - 16 - sum) / gain, position);
-    sum += count * gain, position -= count;
+    if (to_bits(next + step, 53) - next == gain) {
+      const long count = clamp((top - 16 - sum) / max(gain, 1L), 0L, position);
+      sum += count * gain, position -= count;
+    }
+    if (position == 0) return whole_part(sum, point);
   }
-  return whole_part(sum, point);
 }
 
 // Multiplies `halves` of a position by the ratio, in f32. For a large output, "nearest-exact" also takes half
@@ -79,6 +82,6 @@ static long framework_pick(long length, long resized, long halves, bool is_small
   const long left = number - exact * divisor;
   if (min(left, divisor - left) > number >> 21 || resized > 1 << 25) return exact;
   return LIKE == OPENCV   ? opencv_pick(length, resized, halves / 2)
-         : LIKE == PILLOW ? pillow_pick(length, resized, halves / 2)
+         : LIKE == PILLOW ? pillow_pick(0, divided(length, resized), halves / 2)
                           : torch_pick(length, resized, halves, is_small);
 }

@@ -118,12 +118,13 @@ INLINE sampler region_sampler(window_regions regions, index_t item) {
       y, x, region.frame, regions.if_any_grows, regions.if_none_grows, regions.cubic_coefficient};
 }
 
-// As the host's function of this name.
+// As the host's function of this name. A rectangle is an image of its own, but for a box Pillow goes by the
+// size of the whole frame.
 INLINE bool filters_y_first(const sampler* taps) {
-  const long lost_rows = taps->y.extent - taps->y.resized * PARTS,
-             lost_columns = taps->x.extent - taps->x.resized * PARTS;
+  const long rows = BOXES ? taps->y.input : taps->y.extent, columns = BOXES ? taps->x.input : taps->x.extent;
+  const long lost_rows = rows - taps->y.resized, lost_columns = columns - taps->x.resized;
   return lost_rows > 0 &&
-         (PASS_ORDER == AS_PILLOW_12 ? taps->y.extent > 100 * taps->x.extent
+         (PASS_ORDER == AS_PILLOW_12 ? rows > 100 * columns
                                      : PASS_ORDER == AS_PILLOW_13 && lost_rows > 2 * lost_columns);
 }
 
@@ -157,12 +158,15 @@ INLINE long2 nearest_position(long2 exact, bool shrinks) {
 }
 
 // No framework resizes a box to the nearest pixel but by rounding its position. At a tie, OpenCV's warps take
-// the even pixel of the frame, and Pillow the higher one.
-INLINE long2 nearest_in_box(region_axis along, long2 exact) {
-  const long higher = floor_divide(2 * exact.x + exact.y, 2 * exact.y);
-  const bool is_tie = 2 * exact.y * higher == 2 * exact.x + exact.y;
-  return (long2)(higher - (LIKE == OPENCV && is_tie ? (along.source_begin + along.corner + higher) & 1 : 0),
-                 1);
+// the even pixel of the frame, and Pillow's rounding errors decide. Other ties go to the higher pixel.
+INLINE long nearest_in_box(region_axis along, long position, long2 exact) {
+  const long higher = floor_divide(2 * exact.x + exact.y, 2 * exact.y),
+             corner = along.source_begin + along.corner;
+  if (2 * exact.y * higher != 2 * exact.x + exact.y) return higher;
+  if (LIKE == OPENCV) return higher - ((corner + higher) & 1);
+  if (LIKE != PILLOW || corner < 0) return higher;
+  return pillow_pick(corner * PARTS + along.start, divided(along.extent, along.resized * PARTS), position) -
+         corner;
 }
 
 // Where an axis grows, OpenCV's area mode blends two pixels by how far the output pixel reaches into the
@@ -185,7 +189,8 @@ INLINE window window_at(const sampler* taps, int axis, index_t output_position, 
   long2 center = enlarging_area ? enlarging_area_position(along, position) : source_position(along, position);
   if (FILTER == NEAREST && LIKE == EXACT)
     center = nearest_position(center, along.extent > along.resized * PARTS);
-  if (FILTER == NEAREST && LIKE != EXACT && BOXES) center = nearest_in_box(along, center);
+  if (FILTER == NEAREST && LIKE != EXACT && BOXES)
+    center = (long2)(nearest_in_box(along, position, center), 1);
   if (FILTER == NEAREST && LIKE != EXACT && !BOXES) {
     const long halves = 2 * position + (COORDINATES == ASYMMETRIC ? 0 : 1);
     const bool is_small = taps->x.resized + taps->y.resized <= 128;  // See the host's `image_facts`.
