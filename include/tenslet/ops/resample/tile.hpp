@@ -74,10 +74,13 @@ inline kernel::tiled_output add_tiles(launch_builder& launch, const problem& tas
   const descriptor& output = task.output();
   const std::int64_t bytes = size_of(output.type), chunk = chunk_bytes / bytes;
   output_pixels pixels = output_pixels::of(output, output.extents[1]);
-  // A stage pays only where the stores of a team would fill parts of sectors.
+  // A stage pays where the stores of a team would fill parts of sectors, and between reads of images.
+  const bool reads_images =
+      task.input().spacing.image != image_kind::none && where.profile().has_local_memory;
   const bool fills_sectors =
       !wish.transposes && pixels.packed == 0 && wish.team_lanes * bytes >= 2 * where.profile().sector_bytes;
-  if (wish.unit == 1 && (fills_sectors || (where.device.kind == device_kind::cpu && !where.forced)))
+  if (wish.unit == 1 &&
+      ((fills_sectors && !reads_images) || (where.device.kind == device_kind::cpu && !where.forced)))
     pixels.direct = 1;
 
   const std::int64_t wanted =
