@@ -61,6 +61,14 @@ private:
     return layers;
   }
 
+  /// A kernel's first variant is its planner's best guess. If that takes twice as long as another kernel, its
+  /// other variants are not worth building.
+  static bool is_outclassed(const kernel_choice& choice, const std::vector<kernel_time>& times) {
+    const auto own = std::ranges::find_if(
+        times, [&](const kernel_time& each) { return each.choice.kernel == choice.kernel; });
+    return own != times.end() && own->microseconds > 2 * times.front().microseconds;
+  }
+
   /// A search that the budget cuts short counts only if it has found something better.
   void search(const layer& each) {
     // Smaller gains are lost in the noise of the clock.
@@ -70,6 +78,7 @@ private:
     tuned_layer made{each.first->name, each.nodes};
     bool is_complete = true;
     for (const kernel_choice& choice : suitable_kernels(state_.device, what, each.task)) {
+      if (is_outclassed(choice, found.times())) continue;
       is_complete = has_time();
       if (!is_complete) break;
       const bool is_first = found.times().empty();
