@@ -1,6 +1,8 @@
 // ONNX Runtime's graph, in the importer's terms.
 #pragma once
 
+#include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +33,10 @@ tenslet::onnx_import::array initializer_of(Ort::ConstValueInfo tensor);
 
 inline bool has_initializer(Ort::ConstValueInfo tensor) {
   return tensor.IsConstantInitializer() || tensor.IsOptionalGraphInput();
+}
+
+inline bool has(const std::vector<port_description>& ports, const std::string& name) {
+  return std::ranges::count(ports, name, &port_description::name) != 0;
 }
 
 /// The list without those that are left out.

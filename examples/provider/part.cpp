@@ -25,42 +25,27 @@ bool holds(Ort::ConstValue tensor, const dimensions& extents, const void* bytes)
          own == std::string_view(static_cast<const char*>(bytes), own.size());
 }
 
-bool has(const std::vector<port_description>& ports, const std::string& name) {
-  return std::ranges::count(ports, name, &port_description::name) != 0;
-}
-
-/// The sizes of inner tensors are only what the file claims, and a run may bring others. Indices that the
-/// device works out become further outputs, for the host to check.
+/// The sizes of inner tensors are only what the file claims, and a run may bring others. What the host needs
+/// to check a lookup, and does not have, becomes a further output.
 model_description as_run(model_description described, const std::vector<table_lookup>& lookups) {
   for (port_description& port : described.inputs) port.extents.reset();
+  const auto reveal = [&](const std::string& name) {
+    if (!has(described.inputs, name) && !has(described.outputs, name)) described.outputs.push_back({name});
+  };
   for (const table_lookup& each : lookups) {
-    if (!has(described.inputs, each.indices) && !has(described.outputs, each.indices))
-      described.outputs.push_back({each.indices});
+    reveal(each.indices());
+    if (each.fixed_extents()) continue;
+    described.nodes.push_back(each.shape_node());
+    reveal(each.shape_node().outputs[0]);
   }
   return described;
-}
-
-std::vector<table_lookup> lookups_of(const model_description& described) {
-  std::vector<table_lookup> found;
-  for (const node_description& each : described.nodes) {
-    if (each.type != "Gather" || !described.constants.contains(each.inputs[0])) continue;
-    const dimensions& extents = described.constants.at(each.inputs[0]).extents();
-    const auto axis = each.attributes.find("axis");
-    // The importer checks indices that never change.
-    if (has(described.inputs, each.inputs[1]) || !described.constants.contains(each.inputs[1])) {
-      found.push_back({title_of(each), each.inputs[1],
-                       extents[axis_position(axis == each.attributes.end() ? 0 : axis->second.integers.at(0),
-                                             extents.size())]});
-    }
-  }
-  return found;
 }
 
 }  // namespace
 
 part::part(const model_description& described, context device, tenslet::precision precision,
            Ort::Logger logger)
-    : lookups_(lookups_of(described)),
+    : lookups_(table_lookup::all_of(described)),
       described_(as_run(described, lookups_)),
       model_(described_),
       device_(std::move(device)),
@@ -83,10 +68,9 @@ void part::run(Ort::KernelContext call) {
     write_bytes(chosen.inputs[number], span_of(input_of(call, chosen.network.inputs()[number].name)));
   chosen.network(chosen.inputs, chosen.outputs);
   for (const table_lookup& each : lookups_) {
-    for (const std::int64_t index : indices_of(each, call, chosen).integers()) {
-      if (index < -each.length || index >= each.length)
-        fail(each.title, ": the index ", index, " lies outside its table of ", each.length);
-    }
+    each.check(values_of(each.indices(), call, chosen),
+               each.fixed_extents() ? *each.fixed_extents()
+                                    : values_of(each.shape_node().outputs[0], call, chosen).integers());
   }
   for (std::size_t number = 0; number < call.GetOutputCount(); ++number) {
     Ort::UnownedValue output = call.GetOutput(number, chosen.network.outputs()[number].extents);
@@ -102,10 +86,10 @@ Ort::ConstValue part::input_of(Ort::KernelContext call, const std::string& name)
   return call.GetInput(static_cast<std::size_t>(port - described_.inputs.begin()));
 }
 
-array part::indices_of(const table_lookup& lookup, Ort::KernelContext call, const variant& ran) const {
-  if (has(described_.inputs, lookup.indices)) return array_of(input_of(call, lookup.indices));
+array part::values_of(const std::string& name, Ort::KernelContext call, const variant& ran) const {
+  if (has(described_.inputs, name)) return array_of(input_of(call, name));
   const std::vector<compiled_port>& ports = ran.network.outputs();
-  const auto port = std::ranges::find(ports, lookup.indices, &compiled_port::name);
+  const auto port = std::ranges::find(ports, name, &compiled_port::name);
   const element type = element_of(port->descriptor.type);
   std::string bytes(static_cast<std::size_t>(element_count(port->descriptor.extents)) * width_of(type), '\0');
   read_bytes(ran.outputs[static_cast<std::size_t>(port - ports.begin())],
@@ -124,7 +108,6 @@ void part::drop_replaced_defaults(Ort::KernelContext call) {
     without.constants.erase(known->first);
     model_ = onnx_model(without);
     described_ = std::move(without);
-    lookups_ = lookups_of(described_);
     variants_.clear();
   }
 }

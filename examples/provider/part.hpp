@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <list>
 #include <mutex>
 #include <string>
@@ -11,15 +10,9 @@
 #include <tenslet/onnx.hpp>
 
 #include "description.hpp"
+#include "lookups.hpp"
 
 namespace provider {
-
-/// A Gather from a table of weights. The device reads a 0 for an index that is out of range. The CPU provider
-/// has an error, on which its users count to catch a wrong token or a text that is too long.
-struct table_lookup {
-  std::string title, indices;
-  std::int64_t length;
-};
 
 class part {
 public:
@@ -43,8 +36,9 @@ private:
   };
 
   Ort::ConstValue input_of(Ort::KernelContext call, const std::string& name) const;
-  tenslet::onnx_import::array indices_of(const table_lookup& lookup, Ort::KernelContext call,
-                                         const variant& ran) const;
+  /// Of an input or an output.
+  tenslet::onnx_import::array values_of(const std::string& name, Ort::KernelContext call,
+                                        const variant& ran) const;
   void drop_replaced_defaults(Ort::KernelContext call);
   variant& variant_for(Ort::KernelContext call);
   variant& compile(tenslet::model_options options);

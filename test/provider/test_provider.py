@@ -103,6 +103,25 @@ def test_a_position_that_the_device_counts_past_its_table_is_an_error(outputs):
         np.testing.assert_equal(session.run(inputs), on_cpu(model, inputs))
 
 
+@pytest.mark.parametrize(
+    ("node", "inside", "outside", "length"),
+    [
+        ("Gather<axis=-1>(p, i)", [[2, -3]], [[0, 3]], 3),
+        ("GatherElements(p, i)", [[3, -4]], [[0, 4]], 4),
+        ("GatherND(p, i)", [[3, 2]], [[0, 3]], 3),
+        ("ScatterElements<axis=1>(p, i, pair)", [[2, 0]], [[0, 3]], 3),
+        ("ScatterND(p, i, single)", [[3, -3]], [[0, 3]], 3),
+    ],
+)
+def test_an_index_outside_a_computed_table_is_an_error(node, inside, outside, length):
+    graph = f"(float[4,3] x, int64[1,2] i) => (float[] y) {{ p = MatMul(x, w) y = {node} }}"
+    model = model_of(graph, w=numbers(3, 3), pair=numbers(1, 2), single=numbers(1))
+    x = numbers(4, 3)
+    check(model, {"x": x, "i": np.int64(inside)}, 1)
+    with pytest.raises(Exception, match=f"the index {length} lies outside its table of {length}"):
+        Session(model).run({"x": x, "i": np.int64(outside)})
+
+
 def test_giving_up_a_part_joins_the_others():
     graph = """(float[4,4] x, float[4,4] m) => (float[4,4] y) {
         n = Abs(m) d = Det(n) a = MatMul(x, w) s = Add(a, d) y = MatMul(s, w) }"""
